@@ -1,0 +1,1 @@
+"""Generated data sets, the table reader, and the encoding of rows for a network."""

@@ -1,0 +1,140 @@
+"""The compiled loops around the kernel: batches, epochs, shuffling, scoring and history."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from bpgui.arrays import Floats, Ints
+from bpgui.engine.choices import Sample
+from bpgui.engine.kernel import error, forward, learn
+from bpgui.engine.lanes import OPTIONS, Decorator, compiled
+from bpgui.engine.layout import Layer, Rule, layer_at
+
+entry: Decorator = njit(nogil=True, cache=True, **OPTIONS)
+
+
+@compiled
+def _load_row(layers: np.ndarray, x: Floats, t: Floats, source: int, row: int) -> None:
+    first, last = layer_at(layers, 0), layer_at(layers, len(layers) - 1)
+    at = np.uint64(source)  # unsigned, so that numba need not allow for negative indices
+    for i in range(first.sources):
+        first.incoming[row, i] = x[at, np.uint64(i)]
+    for k in range(t.shape[1]):
+        last.blame[row, k] = t[at, np.uint64(k)]
+
+
+@compiled
+def _is_hit(output: Layer, row: int) -> bool:
+    y, t = output.a, output.blame
+    if output.nodes == 1:
+        return bool((y[row, 0] > 0.5) == (t[row, 0] > 0.5))
+    best = 0
+    for k in range(output.nodes):
+        if y[row, k] > y[row, best]:
+            best = k
+    return bool(t[row, best] > 0.5)
+
+
+@entry
+def evaluate(
+    layers: np.ndarray, runs: np.ndarray, x: Floats, t: Floats, start: int, stop: int, out: Floats
+) -> tuple[float, float]:
+    """The mean error and the accuracy of some rows. As many outputs as fit are left in `out`."""
+    run, output = runs[0], layer_at(layers, len(layers) - 1)
+    errors, hits = 0.0, 0
+    for first in range(start, stop, run.capacity):
+        rows = min(run.capacity, stop - first)
+        for row in range(rows):
+            _load_row(layers, x, t, first + row, row)
+        forward(layers, rows)
+        for row in range(rows):
+            if t.shape[1]:
+                errors += error(output, row, run.loss)
+                hits += _is_hit(output, row)
+            if first + row < out.shape[0]:
+                for k in range(out.shape[1]):
+                    out[first + row, k] = output.a[row, k]
+    return errors / (stop - start), hits / (stop - start)
+
+
+@compiled
+def _shuffle(order: Ints, seed: int, epoch: int) -> None:
+    """Fisher–Yates on SplitMix64. The order depends on the seed and the epoch alone."""
+    state = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + (np.uint64(epoch) << np.uint64(24))
+    for place in range(len(order)):
+        bits = (state + np.uint64(place + 1)) * np.uint64(0x9E3779B97F4A7C15)
+        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        other = ((bits >> np.uint64(32)) * np.uint64(place + 1)) >> np.uint64(32)
+        order[place] = order[other]
+        order[other] = place
+
+
+@entry
+def train(
+    layers: np.ndarray,
+    runs: np.ndarray,
+    x: Floats,
+    t: Floats,
+    order: Ints,
+    until: int,
+    history: Floats,
+    outputs: Floats,
+    watched: Ints,
+    memory: Floats,
+) -> bool:
+    """Trains until update number `until`. True if it ended early, at the stop loss or on overflow.
+
+    History is sampled at the epochs that have at most `sample_bits` significant bits: every epoch
+    at first, then ever further apart, so that it grows with the logarithm of the run's length.
+    """
+    run = runs[0]
+    rule = Rule(run.optimizer, run.rate, run.momentum, run.l1, run.l2, run.any_frozen != 0)
+    plain = rule.l1 == 0.0 and rule.l2 == 0.0 and not rule.any_frozen
+    training = run.training_rows
+    while run.updates < until:
+        if run.shuffle and run.ordered_epoch != run.epoch:
+            _shuffle(order, run.seed, run.epoch)
+            run.ordered_epoch = run.epoch
+        rows = min(run.batch_size, training - run.row)
+        for row in range(rows):
+            _load_row(layers, x, t, order[run.row + row], row)
+        run.updates += 1
+        run.rule_updates += 1
+        keep = run.updates == until
+        if rows == 1 and plain and not keep:
+            # The same call. With constants in it, the compiler drops the loops and tests on them.
+            bare = Rule(rule.optimizer, rule.rate, rule.momentum, 0.0, 0.0, False)
+            learn(layers, 1, run.loss, bare, run.rule_updates, False)
+        else:
+            learn(layers, rows, run.loss, rule, run.rule_updates, keep)
+        run.row += rows
+        if run.row < training:
+            continue
+        run.row = 0
+        run.epoch += 1
+        lowest_bit = run.epoch & -run.epoch
+        sampling = (run.epoch >> run.sample_bits) < lowest_bit and run.samples < len(history)
+        if not sampling and run.stop_loss <= 0.0:
+            continue
+        for testing in range(2 if sampling and training < len(x) else 1):
+            start, stop = (training, len(x)) if testing else (0, training)
+            loss, accuracy = evaluate(layers, runs, x, t, start, stop, outputs)
+            if not testing:
+                ended = loss < run.stop_loss or not math.isfinite(loss)
+            if sampling:
+                column = Sample.TEST_LOSS.value if testing else Sample.LOSS.value
+                history[run.samples, column] = loss
+                history[run.samples, column + 1] = accuracy
+        if sampling:
+            history[run.samples, Sample.EPOCH.value] = run.epoch
+            shown = outputs.shape[1]
+            for k in range(shown):
+                history[run.samples, Sample.OUTPUTS.value + k] = outputs[0, k]
+            for k in range(len(watched)):
+                history[run.samples, Sample.OUTPUTS.value + shown + k] = memory[watched[k]]
+            run.samples += 1
+        if ended:
+            return True
+    return False

@@ -1,0 +1,62 @@
+"""The matrix product, in tiles that fit the processor's registers.
+
+Every cell is summed in the same order whatever tile it falls in, so a row gives the same bits
+alone as in a batch.
+"""
+
+from itertools import product
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from bpgui.engine.grids import Grid, cell, grid_type
+from bpgui.engine.lanes import DOUBLES, INTEGER, LANES, call, compiled, primitive, spread
+
+
+def _tile(height: int, width: int) -> Any:
+    """The code for `height` rows by `width` groups of columns."""
+
+    @primitive(types.none, *[grid_type] * 3, *[types.int64] * 3)
+    def fill(builder: Any, out: Any, left: Any, right: Any, top: Any, start: Any, n: Any) -> None:
+        rows = [builder.add(top, INTEGER(r)) for r in range(height)]
+        columns = [builder.add(start, INTEGER(c * LANES)) for c in range(width)]
+        places = list(product(rows, columns))
+        sums = [cgutils.alloca_once_value(builder, DOUBLES(None)) for _ in places]
+        with cgutils.for_range(builder, n) as term:
+            for (row, column), running in zip(places, sums, strict=True):
+                a = spread(builder, builder.load(cell(builder, left, row, term.index)))
+                b = builder.load(cell(builder, right, term.index, column, DOUBLES), align=8)
+                builder.store(call(builder, "llvm.fma", a, b, builder.load(running)), running)
+        for (row, column), running in zip(places, sums, strict=True):
+            builder.store(builder.load(running), cell(builder, out, row, column, DOUBLES), align=8)
+
+    return fill
+
+
+TALL = 4
+WIDE = LANES // 2  # processors with wider lanes also have more registers
+_block, _column = _tile(TALL, WIDE), _tile(TALL, 1)
+_strip, _single = _tile(1, WIDE), _tile(1, 1)
+
+
+@compiled
+def multiply(out: Grid, left: Grid, right: Grid, rows: int, terms: int, columns: int) -> None:
+    """out[r, c] = Σ left[r, k] · right[k, c]"""
+    start = 0
+    while start < columns:
+        wide = columns - start > (WIDE - 1) * LANES
+        top = 0
+        while top + TALL <= rows:
+            if wide:
+                _block(out, left, right, top, start, terms)
+            else:
+                _column(out, left, right, top, start, terms)
+            top += TALL
+        while top < rows:
+            if wide:
+                _strip(out, left, right, top, start, terms)
+            else:
+                _single(out, left, right, top, start, terms)
+            top += 1
+        start += WIDE * LANES if wide else LANES

@@ -1,0 +1,99 @@
+"""The values that go into training and come out of it. None is changed once made."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bpgui.arrays import Floats, Ints
+from bpgui.engine.choices import Loss, Optimizer
+from bpgui.engine.network import Network
+
+WATCHED_OUTPUTS = 10
+WATCHED_WEIGHTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Everything that decides how a state moves on."""
+
+    network: Network
+    x: Floats  # the training rows, then the test rows
+    t: Floats
+    training_rows: int
+    loss: Loss
+    optimizer: Optimizer
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    frozen: Ints
+    batch_size: int  # at most the number of training rows
+    shuffle: bool
+    seed: int
+
+    @property
+    def updates_per_epoch(self) -> int:
+        return -(-self.training_rows // self.batch_size)
+
+    @property
+    def update_cost(self) -> int:
+        """Roughly the nanoseconds of one update. It sizes pieces of work and never a result."""
+        return (60 + self.network.weight_count // 8) * (self.batch_size + 1)
+
+    @property
+    def sample_bits(self) -> int:
+        """History is thinner where scoring all rows is costly."""
+        cost = self.network.weight_count * len(self.x)
+        return 10 if cost <= 1_000 else 7 if cost <= 500_000 else 5
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """One moment of training."""
+
+    weights: Floats
+    velocity: Floats  # the rule's v, or p
+    squares: Floats  # the rule's s
+    change: Floats  # what the last update added
+    updates: int = 0
+    epoch: int = 0
+    row: int = 0  # the training rows that this epoch has used
+    rule_updates: int = 0  # updates since the rule's memory was cleared
+
+    @property
+    def arrays(self) -> tuple[Floats, ...]:
+        return self.weights, self.velocity, self.squares, self.change
+
+    def is_finite(self) -> bool:
+        return all(np.isfinite(array).all() for array in self.arrays)
+
+
+class Score(NamedTuple):
+    loss: float
+    accuracy: float
+    test_loss: float  # NaN without test rows
+    test_accuracy: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The kernel's intermediate values in one update. Lists have a batch × nodes array a layer."""
+
+    rows: Ints  # the batch, as rows of the task
+    a: list[Floats]
+    z: list[Floats]
+    slope: list[Floats]
+    blame: list[Floats]
+    delta: list[Floats]
+    targets: Floats
+    gradient: Floats  # g, which points downhill
+    penalised: Floats
+    mean_step: list[Floats]
+    after: State
+
+
+def watched_weights(network: Network) -> Ints:
+    """The weights that history follows: all of a small network's, an even spread of a large one's."""
+    count = network.weight_count
+    return np.linspace(0, count - 1, min(count, WATCHED_WEIGHTS)).round().astype(np.int64)

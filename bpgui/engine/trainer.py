@@ -1,0 +1,188 @@
+"""Calls the compiled loops: states go in, and states, scores and traces come out."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.engine import loops
+from bpgui.engine.choices import LOSSES, OPTIMIZERS, Sample
+from bpgui.engine.layout import RUN_RECORD
+from bpgui.engine.state import WATCHED_OUTPUTS, Score, State, Task, Trace, watched_weights
+from bpgui.engine.workspace import Workspace
+
+_SCORING_BATCH = 32
+_NOWHERE = np.empty((0, 0))
+
+
+class Trainer:
+    """Works on one task, on one thread at a time. No result depends on an earlier call."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        network = task.network
+        self._space = space = Workspace(network, max(task.batch_size, _SCORING_BATCH))
+        self._order = np.arange(task.training_rows)
+        self._watched = np.array([space.address(int(i)) for i in watched_weights(network)])
+        self._outputs = np.zeros((1, min(network.sizes[-1], WATCHED_OUTPUTS)))
+        self._runs = np.zeros(1, RUN_RECORD)
+        self._run = self._runs[0]
+        self._holds: State | None = None
+        self._set(
+            rate=task.rate,
+            momentum=task.momentum,
+            l1=task.l1,
+            l2=task.l2,
+            optimizer=OPTIMIZERS.index(task.optimizer),
+            loss=LOSSES.index(task.loss),
+            any_frozen=len(task.frozen) > 0,
+            batch_size=task.batch_size,
+            capacity=space.capacity,
+            training_rows=task.training_rows,
+            shuffle=task.shuffle and task.training_rows > 1,
+            seed=task.seed,
+            ordered_epoch=-1,
+            sample_bits=task.sample_bits,
+        )
+        if len(task.frozen):
+            free = np.ones(network.weight_count)
+            free[task.frozen] = 0
+            space.put("free", free)
+
+    def _set(self, **fields: float) -> None:
+        for name, value in fields.items():
+            self._run[name] = value
+
+    def _load(self, state: State) -> None:
+        if state is not self._holds:
+            self._space.put("w", state.weights)
+            self._space.put("v", state.velocity)
+            self._space.put("s", state.squares)
+            self._holds = state
+        self._set(
+            updates=state.updates, epoch=state.epoch, row=state.row, rule_updates=state.rule_updates
+        )
+
+    def _load_weights(self, weights: Floats) -> None:
+        if self._holds is None or weights is not self._holds.weights:
+            self._space.put("w", weights)
+            self._holds = None
+
+    def _train(self, until: int, history: Floats, brief: bool = False) -> bool:
+        space, task = self._space, self.task
+        self._holds = None
+        self._run["samples"] = 0
+        outputs, watched = (_NOWHERE, self._watched[:0]) if brief else (self._outputs, self._watched)
+        arguments = task.x, task.t, self._order, until, history, outputs, watched, space.memory
+        return bool(loops.train(space.layers, self._runs, *arguments))
+
+    def _unload(self, before: State) -> State:
+        space, run = self._space, self._run
+        keeps_squares = self.task.optimizer in ("adam", "rmsprop")
+        self._holds = State(
+            space.flat("w"),
+            space.flat("v"),
+            space.flat("s") if keeps_squares else before.squares,
+            space.flat("change"),
+            *(int(run[name]) for name in ("updates", "epoch", "row", "rule_updates")),
+        )
+        return self._holds
+
+    def _room_for_samples(self, state: State, until: int) -> int:
+        epochs = (until - state.updates) // self.task.updates_per_epoch + 1
+        octaves = (state.epoch + epochs).bit_length() - state.epoch.bit_length() + 2
+        return min(epochs, octaves << self.task.sample_bits)
+
+    def advance(
+        self, state: State, until: int, stop_loss: float = 0.0, record: bool = True
+    ) -> tuple[State, Floats]:
+        """The state at update `until`, or at the stop loss if that comes first, and new history."""
+        width = Sample.OUTPUTS + self._outputs.size + len(self._watched)
+        history = np.full((self._room_for_samples(state, until) if record else 0, width), np.nan)
+        self._load(state)
+        self._run["stop_loss"] = stop_loss
+        self._train(until, history)
+        reached = int(self._run["updates"])
+        if reached < until:  # only the update that is known to be the last notes its changes
+            return self.advance(state, reached, 0.0, record)
+        return self._unload(state), history[: self._run["samples"]]
+
+    def losses(self, state: State, until: int, settings: Floats) -> tuple[Floats, Floats]:
+        """The sampled epochs, and the loss at them for each (rate, momentum) in `settings`.
+
+        Each run starts from `state`. After an overflow its losses are NaN.
+        """
+        histories = np.full((len(settings), self._room_for_samples(state, until), Sample.OUTPUTS), np.nan)
+        self._load(state)
+        self._run["stop_loss"] = 0.0
+        start, remembered = self._runs.copy(), self._space.remembered.copy()
+        longest, samples = 0, 0
+        for cell, (rate, momentum) in enumerate(settings.tolist()):
+            self._runs[:] = start
+            self._space.remembered[:] = remembered
+            self._set(rate=rate, momentum=momentum, ordered_epoch=-1)
+            self._train(until, histories[cell], brief=True)
+            if self._run["samples"] > samples:
+                longest, samples = cell, int(self._run["samples"])
+        self._set(rate=self.task.rate, momentum=self.task.momentum)
+        return histories[longest, :samples, Sample.EPOCH], histories[:, :samples, Sample.LOSS]
+
+    def _evaluate(
+        self, x: Floats, t: Floats, start: int, stop: int, out: Floats = _NOWHERE
+    ) -> tuple[float, float]:
+        if start == stop:
+            return math.nan, math.nan
+        loss, accuracy = loops.evaluate(self._space.layers, self._runs, x, t, start, stop, out)
+        return loss, accuracy
+
+    def score(self, weights: Floats, outputs: Floats = _NOWHERE) -> Score:
+        """Scores all rows. As many of their outputs as fit are left in `outputs`."""
+        self._load_weights(weights)
+        x, t, split = self.task.x, self.task.t, self.task.training_rows
+        return Score(
+            *self._evaluate(x, t, 0, split, outputs), *self._evaluate(x, t, split, len(x), outputs)
+        )
+
+    def error(self, weights: Floats, x: Floats, t: Floats) -> float:
+        """The mean of E over the given rows."""
+        self._load_weights(weights)
+        return self._evaluate(_plain(x), _plain(t), 0, len(x))[0]
+
+    def sample(self, state: State) -> Floats:
+        """The history row for any state, in mid-epoch too."""
+        score = self.score(state.weights, self._outputs)
+        epoch = state.epoch + state.row / self.task.training_rows
+        weights = state.weights[watched_weights(self.task.network)]
+        return np.concatenate([[epoch], score, self._outputs[0], weights])
+
+    def predict(self, weights: Floats, x: Floats) -> Floats:
+        if x.shape[1] != self.task.network.sizes[0]:
+            raise ValueError("The rows do not have one value for each input node.")
+        self._load_weights(weights)
+        outputs = np.empty((len(x), self.task.network.sizes[-1]))
+        self._evaluate(_plain(x), _NOWHERE, 0, len(x), outputs)
+        return outputs
+
+    def activations(self, weights: Floats, x: Floats) -> list[Floats]:
+        """Every layer's values for the rows `x`."""
+        wide = self if len(x) <= self._space.capacity else Trainer(replace(self.task, batch_size=len(x)))
+        wide.predict(weights, x)
+        return wide._space.by_layer("a", len(x))
+
+    def trace(self, state: State) -> Trace:
+        """Makes the next update and returns all that the kernel worked out on the way."""
+        after, _ = self.advance(state, state.updates + 1, record=False)
+        rows = self._order[state.row : state.row + self.task.batch_size].copy()
+        space = self._space
+        a, z, slope, blame, delta = (
+            space.by_layer(name, len(rows)) for name in ("a", "z", "slope", "blame", "delta")
+        )
+        mean_step = [space.grids["mean_step", n][0, :2].copy() for n in range(len(a))]
+        gradient, penalised = space.flat("g"), space.flat("penalised")
+        return Trace(rows, a, z, slope, blame, delta, blame[-1], gradient, penalised, mean_step, after)
+
+
+def _plain(array: Floats) -> Floats:
+    """Any other kind of array would make numba compile the loops again."""
+    return np.require(array, np.float64, ["C_CONTIGUOUS", "WRITEABLE", "ALIGNED"])

@@ -1,0 +1,83 @@
+"""The memory that the kernel works in, and its translation to and from flat order."""
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.engine.choices import ACTIVATIONS
+from bpgui.engine.lanes import LANES
+from bpgui.engine.layout import LAYER_RECORD, ROW_GRIDS, WEIGHT_GRIDS
+from bpgui.engine.network import Network
+
+
+def _padded(columns: int) -> int:
+    return -(-columns // LANES) * LANES
+
+
+def _aligned_zeros(count: int) -> Floats:
+    """Lanes that straddle two cache lines load at half speed."""
+    spare = np.zeros(count + 8)
+    skip = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[skip : skip + count]
+
+
+class Workspace:
+    """Holds one network's grids for batches of up to `capacity` rows. One thread at a time."""
+
+    def __init__(self, network: Network, capacity: int) -> None:
+        self.network, self.capacity = network, capacity
+        sizes = network.sizes
+        shapes: dict[tuple[str, int], tuple[int, int]] = {}
+        for name in WEIGHT_GRIDS:
+            for n in network.layers:
+                shapes[name, n] = sizes[n - 1] + 1, _padded(sizes[n])
+        for n, nodes in enumerate(sizes):
+            shapes["mean_step", n] = 1, LANES
+            for name in ROW_GRIDS if n else ("a",):
+                shapes[name, n] = capacity, _padded(nodes + 1)
+        self.memory = _aligned_zeros(sum(rows * columns for rows, columns in shapes.values()))
+        self.grids: dict[tuple[str, int], Floats] = {}
+        self._offsets: dict[tuple[str, int], int] = {}
+        used = 0
+        for key, (rows, columns) in shapes.items():
+            self.grids[key] = self.memory[used : used + rows * columns].reshape(rows, columns)
+            self._offsets[key] = used
+            used += rows * columns
+        self.remembered = self.memory[: self._offsets["free", 1]]  # w, v and s
+        self.layers = np.array([self._record(n) for n in network.layers], LAYER_RECORD)
+
+    def _record(self, n: int) -> tuple[int, ...]:
+        origin = self.memory.ctypes.data
+        fields = {name: origin + 8 * at for (name, layer), at in self._offsets.items() if layer == n}
+        fields |= {
+            "sources": self.network.sizes[n - 1],
+            "nodes": self.network.sizes[n],
+            "activation": ACTIVATIONS.index(self.network.activations[n - 1]),
+            "incoming": origin + 8 * self._offsets["a", n - 1],
+            "incoming_step": self.grids["a", n - 1].shape[1],
+            "row_step": self.grids["a", n].shape[1],
+            "weight_step": self.grids["w", n].shape[1],
+        }
+        return tuple(fields[name] for name in LAYER_RECORD.names or ())
+
+    def put(self, name: str, flat: Floats) -> None:
+        for n in self.network.layers:
+            self.grids[name, n][:, : self.network.sizes[n]] = self.network.matrix(flat, n)
+
+    def flat(self, name: str) -> Floats:
+        flat = np.empty(self.network.weight_count)
+        for n in self.network.layers:
+            self.network.matrix(flat, n)[:] = self.grids[name, n][:, : self.network.sizes[n]]
+        flat.flags.writeable = False
+        return flat
+
+    def by_layer(self, name: str, rows: int) -> list[Floats]:
+        """Copies of a grid for each layer. The inputs have only `a`, which stands in for the rest."""
+        return [
+            self.grids[name if n else "a", n][:rows, :nodes].copy()
+            for n, nodes in enumerate(self.network.sizes)
+        ]
+
+    def address(self, index: int) -> int:
+        """Where in `memory` the weight with this flat index lies."""
+        n, source, target = self.network.edge(index)
+        return self._offsets["w", n] + source * self.grids["w", n].shape[1] + target
