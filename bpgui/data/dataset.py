@@ -1,9 +1,13 @@
 """Rows of inputs and targets in the user's own units and labels."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from bpgui.arrays import Floats
+from bpgui.errors import InputError
+from bpgui.numerals import exact, parse_number
 
 Pattern = Literal["circle", "spiral", "sine", "running-sum"]
 
@@ -12,6 +16,18 @@ Pattern = Literal["circle", "spiral", "sine", "running-sum"]
 class Column:
     name: str
     categories: tuple[str, ...] = ()  # if there are any, a value is an index into them
+
+    def read(self, cell: object) -> float:
+        """The value of a typed cell: a number, or one of this column's labels."""
+        if not self.categories:
+            return parse_number(str(cell))
+        labels = [label.casefold() for label in self.categories]
+        if (typed := str(cell).strip().casefold()) not in labels:
+            raise InputError(f"“{cell}” is not one of {', '.join(self.categories[:12])}.")
+        return labels.index(typed)
+
+    def write(self, value: float) -> str:
+        return self.categories[int(value)] if self.categories else exact(value)
 
 
 @dataclass(frozen=True)
@@ -42,3 +58,14 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target_columns[0].categories
+
+    def as_inputs(self, rows: Any) -> Floats:
+        """Rows of numbers and labels as an array like `inputs`."""
+        columns = self.input_columns
+        cells = np.atleast_2d(rows if isinstance(rows, np.ndarray) else np.array(rows, object))
+        if cells.ndim != 2 or cells.shape[1] != len(columns):
+            raise InputError(f"Each row needs {len(columns)} input(s).")
+        if cells.dtype.kind in "fiu":
+            return cells.astype(float)
+        read = [[c.read(cell) for c, cell in zip(columns, row, strict=True)] for row in cells]
+        return np.array(read, float)

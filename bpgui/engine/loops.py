@@ -38,11 +38,18 @@ def _is_hit(output: Layer, row: int) -> bool:
 
 @entry
 def evaluate(
-    layers: np.ndarray, runs: np.ndarray, x: Floats, t: Floats, start: int, stop: int, out: Floats
+    layers: np.ndarray,
+    runs: np.ndarray,
+    x: Floats,
+    t: Floats,
+    start: int,
+    stop: int,
+    out: Floats,
+    errors: Floats,
 ) -> tuple[float, float]:
-    """The mean error and the accuracy of some rows. As many outputs as fit are left in `out`."""
+    """The mean error and accuracy of some rows. What fits is left in `out` and `errors`."""
     run, output = runs[0], layer_at(layers, len(layers) - 1)
-    errors, hits = 0.0, 0
+    summed, hits = 0.0, 0
     for first in range(start, stop, run.capacity):
         rows = min(run.capacity, stop - first)
         for row in range(rows):
@@ -50,12 +57,15 @@ def evaluate(
         forward(layers, rows)
         for row in range(rows):
             if t.shape[1]:
-                errors += error(output, row, run.loss)
+                e = error(output, row, run.loss)
+                summed += e
+                if first + row < len(errors):
+                    errors[first + row] = e
                 hits += _is_hit(output, row)
             if first + row < out.shape[0]:
                 for k in range(out.shape[1]):
                     out[first + row, k] = output.a[row, k]
-    return errors / (stop - start), hits / (stop - start)
+    return summed / (stop - start), hits / (stop - start)
 
 
 @compiled
@@ -120,7 +130,7 @@ def train(
             continue
         for testing in range(2 if sampling and training < len(x) else 1):
             start, stop = (training, len(x)) if testing else (0, training)
-            loss, accuracy = evaluate(layers, runs, x, t, start, stop, outputs)
+            loss, accuracy = evaluate(layers, runs, x, t, start, stop, outputs, memory[:0])
             if not testing:
                 ended = loss < run.stop_loss or not math.isfinite(loss)
             if sampling:

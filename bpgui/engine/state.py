@@ -39,7 +39,8 @@ class Task:
     @property
     def update_cost(self) -> int:
         """Roughly the nanoseconds of one update. It sizes pieces of work and never a result."""
-        return (60 + self.network.weight_count // 8) * (self.batch_size + 1)
+        weights = self.network.weight_count
+        return 80 + weights // 5 + self.batch_size * (20 + weights // 20)
 
     @property
     def sample_bits(self) -> int:
@@ -87,6 +88,7 @@ class Trace:
     blame: list[Floats]
     delta: list[Floats]
     targets: Floats
+    errors: Floats  # E for each row of the batch
     gradient: Floats  # g, which points downhill
     penalised: Floats
     mean_step: list[Floats]

@@ -1,6 +1,7 @@
 """Calls the compiled loops: states go in, and states, scores and traces come out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,8 @@ from bpgui.engine.state import WATCHED_OUTPUTS, Score, State, Task, Trace, watch
 from bpgui.engine.workspace import Workspace
 
 _SCORING_BATCH = 32
-_NOWHERE = np.empty((0, 0))
+_SWEEP_BITS = 6  # the sampled epochs of a sweep lie at most 3% apart
+_NOWHERE, _NO_ERRORS = np.empty((0, 0)), np.empty(0)
 
 
 class Trainer:
@@ -73,7 +75,9 @@ class Trainer:
         space, task = self._space, self.task
         self._holds = None
         self._run["samples"] = 0
-        outputs, watched = (_NOWHERE, self._watched[:0]) if brief else (self._outputs, self._watched)
+        outputs, watched = (
+            (_NOWHERE, self._watched[:0]) if brief else (self._outputs, self._watched)
+        )
         arguments = task.x, task.t, self._order, until, history, outputs, watched, space.memory
         return bool(loops.train(space.layers, self._runs, *arguments))
 
@@ -108,32 +112,58 @@ class Trainer:
             return self.advance(state, reached, 0.0, record)
         return self._unload(state), history[: self._run["samples"]]
 
-    def losses(self, state: State, until: int, settings: Floats) -> tuple[Floats, Floats]:
-        """The sampled epochs, and the loss at them for each (rate, momentum) in `settings`.
+    def losses(self, state: State, epochs: int, settings: Floats) -> tuple[Floats, Floats]:
+        """Sampled epochs, and the loss at them for each (rate, momentum) in `settings`.
 
-        Each run starts from `state`. After an overflow its losses are NaN.
+        Each run starts from `state`, at epoch 0. After an overflow its losses are not finite.
         """
-        histories = np.full((len(settings), self._room_for_samples(state, until), Sample.OUTPUTS), np.nan)
+        task, until = self.task, epochs * self.task.updates_per_epoch
+        samples = np.arange(1, min(epochs, 1 << _SWEEP_BITS) + 1)
+        while samples[-1] < epochs:
+            samples = np.concatenate([samples, 2 * samples[-(1 << _SWEEP_BITS - 1) :]])
+        samples = np.append(samples[samples < epochs], epochs)
+        histories = np.full((len(settings), len(samples), Sample.OUTPUTS), np.nan)
         self._load(state)
-        self._run["stop_loss"] = 0.0
-        start, remembered = self._runs.copy(), self._space.remembered.copy()
-        longest, samples = 0, 0
-        for cell, (rate, momentum) in enumerate(settings.tolist()):
-            self._runs[:] = start
+        usual, remembered = self._runs.copy(), self._space.remembered.copy()
+        self._set(stop_loss=0.0, sample_bits=_SWEEP_BITS, ordered_epoch=-1)
+        start = self._runs.tobytes()
+        for history, (rate, momentum) in zip(histories, settings.tolist(), strict=True):
+            self._runs.view(np.uint8)[:] = np.frombuffer(start, np.uint8)
             self._space.remembered[:] = remembered
-            self._set(rate=rate, momentum=momentum, ordered_epoch=-1)
-            self._train(until, histories[cell], brief=True)
-            if self._run["samples"] > samples:
-                longest, samples = cell, int(self._run["samples"])
-        self._set(rate=self.task.rate, momentum=self.task.momentum)
-        return histories[longest, :samples, Sample.EPOCH], histories[:, :samples, Sample.LOSS]
+            self._set(rate=rate, momentum=momentum)
+            if not self._train(until, history, brief=True):
+                history[-1, Sample.LOSS] = self._evaluate(task.x, task.t, 0, task.training_rows)[0]
+        self._runs[:] = usual
+        self._set(ordered_epoch=-1)
+        return samples.astype(float), histories[:, :, Sample.LOSS]
+
+    def errors_with(
+        self, weights: Floats, indices: Sequence[int], values: Floats, x: Floats, t: Floats
+    ) -> Floats:
+        """The mean of E over some rows, with the weights at `indices` set to each row of `values`."""
+        self._load_weights(weights)
+        self._holds = None
+        addresses = np.array([self._space.address(index) for index in indices])
+        x, t, errors = _plain(x), _plain(t), np.empty(len(values))
+        for n, trial in enumerate(values):
+            self._space.memory[addresses] = trial
+            errors[n] = self._evaluate(x, t, 0, len(x))[0]
+        return errors
 
     def _evaluate(
-        self, x: Floats, t: Floats, start: int, stop: int, out: Floats = _NOWHERE
+        self,
+        x: Floats,
+        t: Floats,
+        start: int,
+        stop: int,
+        out: Floats = _NOWHERE,
+        errors: Floats = _NO_ERRORS,
     ) -> tuple[float, float]:
         if start == stop:
             return math.nan, math.nan
-        loss, accuracy = loops.evaluate(self._space.layers, self._runs, x, t, start, stop, out)
+        loss, accuracy = loops.evaluate(
+            self._space.layers, self._runs, x, t, start, stop, out, errors
+        )
         return loss, accuracy
 
     def score(self, weights: Floats, outputs: Floats = _NOWHERE) -> Score:
@@ -143,11 +173,6 @@ class Trainer:
         return Score(
             *self._evaluate(x, t, 0, split, outputs), *self._evaluate(x, t, split, len(x), outputs)
         )
-
-    def error(self, weights: Floats, x: Floats, t: Floats) -> float:
-        """The mean of E over the given rows."""
-        self._load_weights(weights)
-        return self._evaluate(_plain(x), _plain(t), 0, len(x))[0]
 
     def sample(self, state: State) -> Floats:
         """The history row for any state, in mid-epoch too."""
@@ -166,7 +191,11 @@ class Trainer:
 
     def activations(self, weights: Floats, x: Floats) -> list[Floats]:
         """Every layer's values for the rows `x`."""
-        wide = self if len(x) <= self._space.capacity else Trainer(replace(self.task, batch_size=len(x)))
+        wide = (
+            self
+            if len(x) <= self._space.capacity
+            else Trainer(replace(self.task, batch_size=len(x)))
+        )
         wide.predict(weights, x)
         return wide._space.by_layer("a", len(x))
 
@@ -180,7 +209,23 @@ class Trainer:
         )
         mean_step = [space.grids["mean_step", n][0, :2].copy() for n in range(len(a))]
         gradient, penalised = space.flat("g"), space.flat("penalised")
-        return Trace(rows, a, z, slope, blame, delta, blame[-1], gradient, penalised, mean_step, after)
+        errors = np.empty(len(rows))
+        self._load_weights(state.weights)
+        self._evaluate(self.task.x[rows], self.task.t[rows], 0, len(rows), errors=errors)
+        return Trace(
+            rows,
+            a,
+            z,
+            slope,
+            blame,
+            delta,
+            blame[-1],
+            errors,
+            gradient,
+            penalised,
+            mean_step,
+            after,
+        )
 
 
 def _plain(array: Floats) -> Floats:

@@ -47,7 +47,9 @@ class Workspace:
 
     def _record(self, n: int) -> tuple[int, ...]:
         origin = self.memory.ctypes.data
-        fields = {name: origin + 8 * at for (name, layer), at in self._offsets.items() if layer == n}
+        fields = {
+            name: origin + 8 * at for (name, layer), at in self._offsets.items() if layer == n
+        }
         fields |= {
             "sources": self.network.sizes[n - 1],
             "nodes": self.network.sizes[n],

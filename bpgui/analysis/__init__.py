@@ -1,0 +1,1 @@
+"""What-if, sweep, surface, gradient check and advice. None of them changes the experiment."""

@@ -1,0 +1,52 @@
+"""Notices targets that the output layer cannot reach, and offers a mend."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bpgui.experiment.setup import Setup
+
+_RANGES = {
+    "sigmoid": (0.0, 1.0),
+    "softmax": (0.0, 1.0),
+    "tanh": (-1.0, 1.0),
+    "sine": (-1.0, 1.0),
+    "relu": (0.0, np.inf),
+    "gelu": (-0.17, np.inf),
+}
+
+
+class Advice(NamedTuple):
+    problem: str
+    mend: str
+    changes: dict[str, Any]  # for `Experiment.edit`
+
+
+def target_advice(setup: Setup) -> Advice | None:
+    output, targets = setup.settings.output, setup.encoding.t
+    if setup.data.classes or output not in _RANGES:
+        return None
+    low, high = _RANGES[output]
+    scaled = setup.settings.scale == "standard"
+    if output == "softmax" and targets.min() >= 0:
+        sums = targets.sum(axis=1)
+        worst = sums[abs(sums - 1).argmax()]
+        if abs(worst - 1) < 1e-9:
+            return None
+        problem = (
+            f"Softmax outputs always add up to 1, but the targets add up to {worst:.10g}, "
+            "so the outputs cannot reach them."
+        )
+        if sums.min() > 0 and not scaled:
+            raw = setup.data.targets
+            data = replace(setup.data, targets=raw / raw.sum(axis=1, keepdims=True))
+            return Advice(problem, "Scale the targets to 1", {"data": data})
+    elif targets.min() < low or targets.max() > high:
+        stray = targets.min() if targets.min() < low else targets.max()
+        reach = f"above {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
+        target = "scaled target" if scaled else "target"
+        problem = f"A {output} output stays {reach}, so it cannot reach the {target} {stray:g}."
+    else:
+        return None
+    return Advice(problem, "Use a linear output", {"output": "linear", "loss": "squared"})

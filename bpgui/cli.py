@@ -1,0 +1,234 @@
+"""The command line. It imports Qt only to draw."""
+
+import argparse
+import io
+import json
+import math
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from bpgui import api
+from bpgui.errors import InputError
+from bpgui.experiment.experiment import Experiment
+from bpgui.experiment.kinds import Choice, Flag, Several, Whole
+from bpgui.experiment.settings import DECLARED
+from bpgui.experiment.snapshot import take_snapshot
+from bpgui.explain.report import final_lines, progress_line, settings_lines, summary
+from bpgui.explain.transcript import as_text
+from bpgui.files.lessons import lesson_covers
+from bpgui.progress import Progress, unwatched
+
+COMMANDS = {
+    "lessons": "list the lessons",
+    "train": "train, and print the results",
+    "explain": "work the next update out as text",
+    "export": "write a figure, slides, weights or a table",
+    "install-menu": "add bpgui and its file type to the Linux desktop",
+}
+_SOURCE_HELP = "a lesson, a .bpgui file or a table (default: mccaffrey)"
+_REPORTS = 10
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(f"bpgui {version('bpgui')}")
+        parser.exit()
+
+
+def _add_source(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help=_SOURCE_HELP)
+    group = parser.add_argument_group("settings")
+    for name, declared in DECLARED.items():
+        flag, kind = "--" + name.replace("_", "-"), declared.kind
+        each = kind.each if isinstance(kind, Several) else kind
+        text = declared.help + (f" ({', '.join(each.options)})" if isinstance(each, Choice) else "")
+        if isinstance(kind, Flag):
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+        else:
+            text = "Train this many further epochs." if name == "epochs" else text
+            group.add_argument(flag, metavar="NAME" if isinstance(each, Choice) else "X", help=text)
+    group.add_argument("--inputs", metavar="1,2,3", help="One row of inputs.")
+    group.add_argument("--targets", metavar="0.25,0.75", help="Its targets.")
+    group.add_argument("--weights", type=Path, metavar="FILE", help="Weights in flat order.")
+    group.add_argument(
+        "--target-column", action="append", default=[], metavar="NAME", help="Repeatable."
+    )
+    group.add_argument(
+        "--target-kind", choices=("classes", "numbers"), help="What the target holds."
+    )
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--digits",
+        default="6" if "explain" in parser.prog else "4",
+        metavar="N",
+        help="significant digits, 2 to 15",
+    )
+    parser.add_argument("--notation", choices=("delta", "gradient"), default="delta")
+    parser.add_argument("--row", metavar="N", help="the row of the batch to follow, from 1")
+
+
+def _parser(command: str | None) -> argparse.ArgumentParser:
+    if command is None:
+        listed = "\n".join(f"  bpgui {name:<14}{text}" for name, text in COMMANDS.items())
+        parser = _Parser(
+            "bpgui",
+            description="Back-propagation, one number at a time. This opens the window.",
+            epilog=f"commands, each with its own --help:\n{listed}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("source", nargs="?", metavar="SOURCE", help=_SOURCE_HELP)
+        parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
+        return parser
+    parser = _Parser(f"bpgui {command}", description=COMMANDS[command], allow_abbrev=False)
+    if command in ("train", "explain", "export"):
+        _add_source(parser)
+    if command == "train":
+        parser.add_argument("--json", action="store_true", help="print one JSON object only")
+        parser.add_argument("--save", type=Path, metavar="FILE.bpgui", help="save the result")
+    if command in ("explain", "export"):
+        _add_reading(parser)
+    if command == "export":
+        from bpgui.export.catalogue import add_options
+
+        add_options(parser)
+    return parser
+
+
+@contextmanager
+def _progress_bar(label: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(
+        console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+def _whole(name: str, text: str, low: int, high: int) -> int:
+    try:
+        return Whole(low, high).read(text)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _load(options: argparse.Namespace) -> tuple[Experiment, int | None]:
+    """The experiment, and the number of further epochs if one was given."""
+    settings = {name: getattr(options, name) for name in DECLARED if name != "epochs"}
+    epochs = None if options.epochs is None else _whole("epochs", options.epochs, 0, 10**12)
+    with _progress_bar("Reading") as progress:
+        experiment = api.load(
+            options.source,
+            weights=options.weights,
+            inputs=options.inputs,
+            targets=options.targets,
+            target_columns=options.target_column,
+            target_kind=options.target_kind,
+            progress=progress,
+            **{name: value for name, value in settings.items() if value is not None},
+        )
+    return experiment, epochs
+
+
+def _load_and_train(options: argparse.Namespace) -> Experiment:
+    """For the commands that train nothing unless they are told to."""
+    experiment, epochs = _load(options)
+    options.digits = _whole("digits", options.digits, 2, 15)
+    with _progress_bar("Training") as progress:
+        experiment.train(epochs or 0, progress)
+    if options.row is not None:
+        row = _whole(
+            "row", options.row, 1, len(experiment.trainer.trace(experiment.document.state).rows)
+        )
+        experiment.move_to(replace(experiment.document.place, row=row - 1))
+    return experiment
+
+
+def _train(options: argparse.Namespace) -> None:
+    experiment, epochs = _load(options)
+    if options.save:
+        api.check_save_name(options.save)
+    epochs = experiment.document.goal.epochs if epochs is None else epochs
+    first, stride = experiment.epoch, max(1, math.ceil(epochs / _REPORTS))
+    if not options.json:
+        print(*settings_lines(experiment.document, epochs), "", progress_line(experiment), sep="\n")
+    with _progress_bar("Training") as progress:
+        while (done := experiment.epoch - first) < epochs:
+            piece = min(stride, epochs - done)
+            experiment.train(piece, lambda share: progress((done + share * piece) / epochs))  # noqa: B023
+            if not options.json:
+                print(progress_line(experiment), flush=True)
+            if (stop := experiment.document.goal.stop_loss) and experiment.loss < stop:
+                break
+    result = summary(experiment)
+    if options.save:
+        api.save(experiment, options.save)
+    print(json.dumps(result) if options.json else "\n".join(final_lines(experiment)))
+
+
+def _explain(options: argparse.Namespace) -> None:
+    experiment = _load_and_train(options)
+    print(*settings_lines(experiment.document, None), "", sep="\n")
+    for line in as_text(take_snapshot(experiment), options.digits, options.notation):
+        print(line)
+
+
+def _export(options: argparse.Namespace) -> None:
+    from bpgui.export.catalogue import export, request_from
+
+    experiment = _load_and_train(options)
+    with _progress_bar("Exporting") as progress:
+        export(experiment.document, request_from(options), progress)
+
+
+def _run(arguments: list[str]) -> int:
+    command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
+    options = _parser(command).parse_args(arguments)
+    if command is None:
+        from bpgui.app.launch import launch
+
+        return launch(options.source)
+    if command == "lessons":
+        for name, about in lesson_covers().items():
+            print(f"{name:<21}{about.summary}")
+    elif command == "install-menu":
+        from bpgui.app.desktop import install_menu_entry
+
+        print(*(f"Wrote {path}" for path in install_menu_entry()), sep="\n")
+    else:
+        {"train": _train, "explain": _explain, "export": _export}[command](options)
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except InputError as error:
+        print(f"bpgui: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,1 @@
+"""Settings, data and timeline: the object that the Python API hands out."""

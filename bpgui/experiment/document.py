@@ -1,0 +1,90 @@
+"""Everything that Save writes and Undo brings back, as one value that never changes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from bpgui.engine.state import State
+from bpgui.experiment.run import Run
+from bpgui.experiment.settings import Goal
+from bpgui.experiment.setup import Setup
+
+MEMORY_BUDGET = 256 * 2**20
+MOST_PINS = 24
+
+
+@dataclass(frozen=True)
+class About:
+    title: str = "New network"
+    summary: str = ""
+    notes: str = ""
+    credit: str = ""
+    pace: float = 200.0  # the updates a second at which a class can watch; 0 is flat out
+    view: str = ""  # the view to open beside the network, if not the usual one
+    weight_names: tuple[str, ...] = ()  # a source's own names, in flat order
+    aliases: dict[str, str] = field(default_factory=dict)  # such as "delta1": "hGrad[{j}]"
+
+
+@dataclass(frozen=True)
+class Place:
+    """How far the next update has been worked through."""
+
+    step: int = 0  # 0 is before the first step
+    whole_phase: bool = False  # show the phase that ends with the step, not the step alone
+    row: int = 0  # the row of the batch that is followed
+
+
+@dataclass(frozen=True, eq=False)
+class Bookmark:
+    caption: str
+    run: Run
+    state: State
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    about: About
+    goal: Goal
+    run: Run
+    state: State
+    place: Place = field(default_factory=Place)
+    pins: tuple[Run, ...] = ()
+    bookmarks: tuple[Bookmark, ...] = ()
+
+    @property
+    def setup(self) -> Setup:
+        return self.run.segment_at(self.state.updates).setup
+
+    @property
+    def epoch(self) -> float:
+        """The epochs done, with the part of the current one."""
+        return self.run.epoch_of(self.state)
+
+    @property
+    def next_goal(self) -> int:
+        """The epoch at which a run from here stops. Past the goal, it goes on as long again."""
+        return (self.state.epoch // self.goal.epochs + 1) * self.goal.epochs
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return self.run, *self.pins, *(bookmark.run for bookmark in self.bookmarks)
+
+    def within_budget(self) -> "Document":
+        """Thins the checkpoints of every run until they fit."""
+        fitted = self
+        while memory_of([fitted]) > MEMORY_BUDGET and any(run.checkpoints for run in fitted.runs):
+            fitted = replace(
+                fitted,
+                run=fitted.run.thinned(),
+                pins=tuple(pin.thinned() for pin in fitted.pins),
+                bookmarks=tuple(replace(b, run=b.run.thinned()) for b in fitted.bookmarks),
+            )
+        return fitted
+
+
+def memory_of(documents: Iterable[Document]) -> int:
+    """The bytes of their states and histories, counting what they share once."""
+    runs = {run for document in documents for run in document.runs}
+    states = {state for run in runs for state in run.states}
+    histories = {id(run.history): run.history.nbytes for run in runs}
+    return sum(4 * state.weights.nbytes for state in states) + sum(histories.values())

@@ -1,0 +1,103 @@
+"""What an edit makes of a set-up and a state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.data.dataset import Dataset
+from bpgui.data.encoding import input_count
+from bpgui.data.generated import plain_row
+from bpgui.engine.network import Network
+from bpgui.engine.state import State
+from bpgui.errors import InputError
+from bpgui.experiment.settings import written
+from bpgui.experiment.setup import Setup
+from bpgui.numerals import LARGEST, parse_numbers
+
+Numbers = str | Sequence[float] | Floats
+
+
+def as_numbers(name: str, given: Numbers) -> Floats:
+    try:
+        values = np.array(parse_numbers(given) if isinstance(given, str) else given, float).ravel()
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{name}: {error}") from None
+    if not (abs(values) <= LARGEST).all():
+        raise InputError(f"{name}: Every value must be a number within ±{LARGEST:g}.")
+    return values
+
+
+def checked_weights(network: Network, given: Numbers) -> Floats:
+    weights = as_numbers("weights", given)
+    if len(weights) != network.weight_count:
+        raise InputError(
+            f"A {written('layers', network.sizes)} network has {network.weight_count:,} weights "
+            f"and biases, but {len(weights):,} were given."
+        )
+    return weights
+
+
+def _with_row(data: Dataset, inputs: Numbers | None, targets: Numbers | None) -> Dataset:
+    """The data cut down to its first row, with some of that row's values replaced."""
+    rows = {}
+    for name, given in ("inputs", inputs), ("targets", targets):
+        old = getattr(data, name)[0]
+        new = old if given is None else as_numbers(name, given)
+        if len(new) != len(old):
+            raise InputError(f"The network needs {len(old)} {name}, but {len(new)} were given.")
+        rows[name] = new[None, :].copy()
+    for values, columns in (
+        (rows["inputs"], data.input_columns),
+        (rows["targets"], data.target_columns),
+    ):
+        for value, column in zip(values[0], columns, strict=True):
+            if column.categories and value not in range(len(column.categories)):
+                last = len(column.categories) - 1
+                raise InputError(f"“{column.name}” holds classes: give a number from 0 to {last}.")
+    return replace(data, inputs=rows["inputs"], targets=rows["targets"], remarks=(), recipe=None)
+
+
+def edited_setup(
+    old: Setup,
+    changes: Mapping[str, Any],
+    data: Dataset | None = None,
+    inputs: Numbers | None = None,
+    targets: Numbers | None = None,
+) -> Setup:
+    """Applies checked changes, and adjusts whatever has to follow them."""
+    data, settings = data or old.data, replace(old.settings, **changes)
+    if "features" in changes and "layers" not in changes:
+        first = input_count(data, settings.features)
+        settings = replace(settings, layers=(first, *settings.layers[1:]))
+    layers = settings.layers
+    if layers != old.settings.layers:
+        settings = replace(settings, frozen=changes.get("frozen", ()))
+        if "hidden" not in changes and len(settings.hidden) > 1:
+            kept = settings.hidden + settings.hidden[-1:] * len(layers)
+            settings = replace(settings, hidden=kept[: max(1, len(layers) - 2)])
+        ends = layers[0] - len(settings.features), layers[-1]
+        is_typed = data.rows == 1 and not data.classes and min(ends) > 0
+        if is_typed and ends != (data.inputs.size, data.targets.size):
+            data = plain_row(*ends, data)
+    if inputs is not None or targets is not None:
+        if data.rows > 1 and settings.scale == "standard":
+            raise InputError(
+                "Inputs and targets replace the table by one row, which cannot be scaled. "
+                "Set scale to none as well."
+            )
+        data = _with_row(data, inputs, targets)
+    return Setup.of(settings, data, old)
+
+
+def edited_state(state: State, old: Setup, new: Setup, weights: Floats | None) -> State:
+    if weights is not None:
+        state = replace(state, weights=weights)
+    if new.settings.optimizer != old.settings.optimizer or state.rule_updates == 0:
+        fresh = new.fresh_state(state.weights)
+        state = replace(state, velocity=fresh.velocity, squares=fresh.squares, rule_updates=0)
+    if state.row >= new.encoding.training_rows:
+        state = replace(state, epoch=state.epoch + 1, row=0)
+    return state

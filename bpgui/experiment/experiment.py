@@ -1,0 +1,251 @@
+"""The object that scripts, the command line and the window all drive."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.data.dataset import Dataset
+from bpgui.engine.compiler import trainer_for
+from bpgui.engine.state import Score
+from bpgui.errors import InputError
+from bpgui.experiment.document import (
+    MEMORY_BUDGET,
+    MOST_PINS,
+    Bookmark,
+    Document,
+    Place,
+    memory_of,
+)
+from bpgui.experiment.editing import Numbers, checked_weights, edited_setup, edited_state
+from bpgui.experiment.run import Run, Segment
+from bpgui.experiment.settings import GOAL_NAMES, Settings, read_settings
+from bpgui.experiment.setup import Setup
+from bpgui.experiment.training import advanced, piece_size
+from bpgui.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from bpgui.engine.trainer import Trainer
+
+MOST_UNDO_STEPS = 100
+
+
+class Experiment:
+    """A network, its data and its timeline. Use it from one thread; hand `document` to others."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.undoable: list[Document] = []
+        self.redoable: list[Document] = []
+        self._trainer: Trainer | None = None
+
+    # ── Reading ───────────────────────────────────────────────────────────────────────────────────
+
+    @property
+    def trainer(self) -> "Trainer":
+        return self._trainer_of(self.document.setup)
+
+    def _trainer_of(self, setup: Setup) -> "Trainer":
+        if self._trainer is None or self._trainer.task is not setup.task:
+            self._trainer = trainer_for(setup.task)
+        return self._trainer
+
+    @property
+    def settings(self) -> Settings:
+        return self.document.setup.settings
+
+    @property
+    def epoch(self) -> int:
+        """The number of complete epochs."""
+        return self.document.state.epoch
+
+    @property
+    def weights(self) -> Floats:
+        """A copy of the weights and biases, in flat order."""
+        return self.document.state.weights.copy()
+
+    @property
+    def score(self) -> Score:
+        return self.trainer.score(self.document.state.weights)
+
+    @property
+    def loss(self) -> float:
+        return self.score.loss
+
+    @property
+    def outputs(self) -> Floats:
+        """The outputs for the first row, in the data's own units."""
+        return np.asarray(self.predict(self.document.setup.data.inputs[:1])[0])
+
+    def predict(self, rows: Any) -> Floats:
+        """Outputs in the data's own units. A text input is given as its label."""
+        encoding = self.document.setup.encoding
+        x = encoding.encode(self.document.setup.data.as_inputs(rows))
+        return encoding.target_scaling.undo(self.trainer.predict(self.document.state.weights, x))
+
+    # ── Moving through time ───────────────────────────────────────────────────────────────────────
+
+    def advance(self, until: int, stop_loss: float = 0.0) -> bool:
+        """Trains briefly towards update `until`. True once the loss is below `stop_loss`."""
+        self.document, failure = advanced(self.document, self.trainer, until, stop_loss)
+        if failure:
+            raise failure
+        return stop_loss > 0 and self.document.state.row == 0 and self.loss < stop_loss
+
+    def train(self, epochs: int | None = None, progress: Progress = unwatched) -> None:
+        """Trains `epochs` further epochs, by default the source's own number."""
+        epochs = self.document.goal.epochs if epochs is None else epochs
+        if epochs != 0:
+            until = self.document.run.update_at(
+                self.epoch + read_settings({"epochs": epochs})["epochs"]
+            )
+            self._train_until(until, self.document.goal.stop_loss, progress)
+
+    def _train_until(self, until: int, stop_loss: float, progress: Progress) -> None:
+        first = self.document.state.updates
+        while self.document.state.updates < until and not self.advance(until, stop_loss):
+            progress((self.document.state.updates - first) / (until - first))
+
+    def go_to_update(self, updates: int, progress: Progress = unwatched) -> None:
+        """Goes to any moment, with exactly the state it had. Past the end, it trains on."""
+        now, run = self.document, self.document.run
+        target = max(0, min(updates, run.end.updates))
+        state = run.nearest_before(target)
+        if state.updates < now.state.updates <= target:
+            state = now.state
+        first = state.updates
+        while state.updates < target:
+            trainer = self._trainer_of(run.segment_at(target).setup)
+            until = min(target, state.updates + piece_size(trainer.task))
+            state, _ = trainer.advance(state, until, record=False)
+            progress((state.updates - first) / (target - first))
+        self.document = replace(now, state=state, place=Place(row=now.place.row))
+        self._train_until(updates, 0.0, progress)
+
+    def go_to_epoch(self, epoch: int, progress: Progress = unwatched) -> None:
+        self.go_to_update(self.document.run.update_at(epoch), progress)
+
+    def move_to(self, place: Place) -> None:
+        self.document = replace(self.document, place=place)
+
+    # ── Editing ───────────────────────────────────────────────────────────────────────────────────
+
+    def edit(
+        self,
+        *,
+        weights: Numbers | None = None,
+        inputs: Numbers | None = None,
+        targets: Numbers | None = None,
+        data: Dataset | None = None,
+        **settings: object,
+    ) -> None:
+        """Changes things from this moment on. New layers, or an `init`, start afresh.
+
+        Whatever training the edit cuts off is kept as a pinned run.
+        """
+        now, changes = self.document, read_settings(settings)
+        goal = replace(
+            now.goal, **{name: changes.pop(name) for name in GOAL_NAMES if name in changes}
+        )
+        setup = edited_setup(now.setup, changes, data, inputs, targets)
+        given = None if weights is None else checked_weights(setup.network, weights)
+        if given is not None and "init" not in changes and np.array_equal(given, now.state.weights):
+            given = None if setup.network.sizes == now.setup.network.sizes else given
+        if setup.network.sizes != now.setup.network.sizes or "init" in changes:
+            edited = self._restarted(setup, setup.drawn_weights() if given is None else given)
+        elif given is not None or setup.differences(now.setup):
+            edited = self._branched(setup, given)
+        elif goal == now.goal:
+            return
+        else:
+            edited = now
+        self.commit(replace(edited, goal=goal))
+
+    def _restarted(self, setup: Setup, weights: Floats) -> Document:
+        now, run = self.document, Run.starting(setup, weights)
+        about = now.about
+        if setup.network.sizes != now.setup.network.sizes:
+            about = replace(about, weight_names=(), aliases={})
+        pins = self._pins_with_run() if now.run.end.updates else now.pins
+        return replace(now, about=about, run=run, state=run.start, place=Place(), pins=pins)
+
+    def _branched(self, setup: Setup, weights: Floats | None) -> Document:
+        now, run = self.document, self.document.run
+        state = edited_state(now.state, now.setup, setup, weights)
+        here = run.segment_at(state.updates)
+        again = here.start.updates == state.updates  # a second edit at one moment joins the first
+        before = run.segment_at(max(0, state.updates - 1)).setup
+        moved = weights is not None or (again and here.label.endswith("weights"))
+        label = ", ".join(setup.differences(before) + ["weights"] * moved)
+        branch = run.branched(Segment(setup, state, label), now.epoch)
+        if state.updates and not again:
+            branch = branch.with_samples(self.trainer.sample(now.state)[None, :])
+        pins = self._pins_with_run() if state.updates < run.end.updates else now.pins
+        return replace(now, run=branch, state=state, pins=pins)
+
+    def reset(self) -> None:
+        """Returns to the starting weights and keeps the edited settings."""
+        now = self.document
+        run = Run.starting(now.setup, now.run.start.weights)
+        if now.run.end.updates or now.place.step:
+            self.commit(replace(now, run=run, state=run.start, place=Place()))
+
+    def _pins_with_run(self) -> tuple[Run, ...]:
+        run = self.document.run
+        others = [pin for pin in self.document.pins if not run.passes_through(pin, pin.end)]
+        end = self._trainer_of(run.segments[-1].setup).sample(run.end)
+        return (*others, run.with_samples(end[None, :]))[-MOST_PINS:]
+
+    def pin(self) -> None:
+        """Keeps the run for comparison."""
+        if not self.document.run.end.updates:
+            raise InputError("There is nothing to pin yet. Train first.")
+        self.commit(replace(self.document, pins=self._pins_with_run()))
+
+    def unpin(self, pin: Run) -> None:
+        kept = tuple(other for other in self.document.pins if other.end is not pin.end)
+        self.commit(replace(self.document, pins=kept))
+
+    def bookmark(self, caption: str) -> None:
+        now = self.document
+        mark = Bookmark(caption, now.run, now.state, now.place)
+        self.commit(replace(now, bookmarks=(*now.bookmarks, mark)))
+
+    def visit(self, mark: Bookmark) -> None:
+        """Goes to a moment of any run. A run that nothing else keeps is pinned."""
+        now = self.document
+        there = replace(now, state=mark.state, place=mark.place)
+        if now.run.passes_through(mark.run, mark.state):
+            self.document = there
+            return
+        kept = any(other.passes_through(now.run, now.run.end) for other in now.runs[1:])
+        pins = now.pins if kept or not now.run.end.updates else self._pins_with_run()
+        about = now.about
+        if len(mark.state.weights) != len(now.state.weights):
+            about = replace(about, weight_names=(), aliases={})
+        self.commit(replace(there, run=mark.run, pins=pins, about=about))
+
+    def change(self, **parts: Any) -> None:
+        """Replaces parts of the document, such as its notes, as one undoable edit."""
+        self.commit(replace(self.document, **parts))
+
+    # ── Undo ──────────────────────────────────────────────────────────────────────────────────────
+
+    def commit(self, document: Document) -> None:
+        self.undoable = [*self.undoable, self.document][-MOST_UNDO_STEPS:]
+        self.redoable = []
+        self.document = document.within_budget()
+        while len(self.undoable) > 1 and memory_of([*self.undoable, self.document]) > MEMORY_BUDGET:
+            del self.undoable[: len(self.undoable) // 2]
+
+    def undo(self) -> None:
+        """Goes back to the moment before the last edit."""
+        if self.undoable:
+            self.redoable.append(self.document)
+            self.document = self.undoable.pop()
+
+    def redo(self) -> None:
+        if self.redoable:
+            self.undoable.append(self.document)
+            self.document = self.redoable.pop()

@@ -1,0 +1,53 @@
+"""The starting point for a new network, and for a table that comes without one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bpgui.data.dataset import Dataset
+from bpgui.data.encoding import input_count, output_counts
+from bpgui.data.generated import plain_row
+from bpgui.experiment.document import About, Document
+from bpgui.experiment.run import Run
+from bpgui.experiment.settings import GOAL_NAMES, Goal, Settings, read_settings, written
+from bpgui.experiment.setup import Setup
+
+TINY_TABLE = 20  # with fewer rows than this, none is held out
+_WATCHING_SECONDS = 5
+
+
+def _untrained(about: About, goal: Goal, setup: Setup) -> Document:
+    run = Run.starting(setup, setup.drawn_weights())
+    return Document(about, goal, run, run.start)
+
+
+def new_network(layers: object) -> Document:
+    settings = Settings(**read_settings({"layers": layers}))
+    setup = Setup.of(settings, plain_row(settings.layers[0], settings.layers[-1]))
+    return _untrained(About(f"New {written('layers', settings.layers)} network"), Goal(), setup)
+
+
+def from_table(data: Dataset, title: str, chosen: Mapping[str, Any] | None = None) -> Document:
+    """Settings that train most tables well, fitted around those already `chosen`."""
+    chosen = {name: value for name, value in (chosen or {}).items() if name not in GOAL_NAMES}
+    inputs, tiny = input_count(data, chosen.get("features", ())), data.rows < TINY_TABLE
+    width = 6 if tiny else 8 if inputs <= 8 and data.rows < 1000 else 32
+    layers = chosen.get("layers", (inputs, width, output_counts(data)[0]))
+    output = "linear" if not data.classes else "softmax" if layers[-1] > 1 else "sigmoid"
+    is_probability = chosen.get("output", output) in ("softmax", "sigmoid")
+    settings = Settings(
+        layers=read_settings({"layers": layers})["layers"],
+        hidden=("tanh",),
+        output=chosen.get("output", output),
+        loss="cross-entropy" if data.classes and is_probability else "squared",
+        optimizer="adam",
+        learning_rate=0.01 if data.rows < 1000 and inputs <= 100 else 0.002,
+        momentum=0.9,
+        batch_size=16 if data.rows < 1000 else 32,
+        scale="standard" if data.rows > 1 else "none",
+        test_fraction=0.0 if tiny else 0.2,
+    )
+    setup = Setup.of(replace(settings, **chosen), data)
+    epochs = 1000 if tiny else 200 if data.rows < 5000 else 50 if data.rows < 100_000 else 10
+    pace = epochs * setup.task.updates_per_epoch / _WATCHING_SECONDS
+    return _untrained(About(title, pace=pace), Goal(epochs), setup)

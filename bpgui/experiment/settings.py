@@ -1,0 +1,202 @@
+"""Every setting, declared once. The form, command line, file and validation follow from this.
+
+The defaults are those of a new network.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
+
+from bpgui.data.encoding import FEATURES, Feature, Scale
+from bpgui.engine.choices import ACTIVATIONS, LOSSES, OPTIMIZERS, Activation, Init, Loss, Optimizer
+from bpgui.engine.network import Network
+from bpgui.errors import InputError
+from bpgui.experiment.kinds import (
+    MOST_WEIGHTS,
+    Choice,
+    Flag,
+    Kind,
+    Layers,
+    Number,
+    Several,
+    Whole,
+)
+
+Group = Literal["main", "network", "data", "training"]
+T = TypeVar("T")
+
+
+class Declaration(NamedTuple):
+    kind: Kind
+    label: str
+    group: Group
+    help: str
+
+
+def setting(default: T, kind: Kind, label: str, group: Group, help: str) -> T:
+    return field(default=default, metadata={"declared": Declaration(kind, label, group, help)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    layers: tuple[int, ...] = setting(
+        (3, 4, 2), Layers(), "Layers", "network", "The nodes in each layer, such as 3-4-2."
+    )
+    hidden: tuple[Activation, ...] = setting(
+        ("sigmoid",),
+        Several(Choice(tuple(name for name in ACTIVATIONS if name != "softmax"))),
+        "Hidden",
+        "network",
+        "The activation of the hidden layers: one name, or one for each layer.",
+    )
+    output: Activation = setting(
+        "sigmoid", Choice(ACTIVATIONS), "Output", "network", "The activation of the output layer."
+    )
+    init: Init = setting(
+        "glorot", Choice(get_args(Init)), "Start", "network", "How starting weights are drawn."
+    )
+    seed: int = setting(
+        0,
+        Whole(0, 2**32 - 1),
+        "Seed",
+        "network",
+        "Decides the starting weights, the order of the rows and which rows are held out.",
+    )
+    freeze_biases: bool = setting(
+        False, Flag(), "Freeze biases", "network", "Keep every bias as it is."
+    )
+    frozen: tuple[int, ...] = setting(
+        (),
+        Several(Whole(0, MOST_WEIGHTS)),
+        "Frozen weights",
+        "network",
+        "Weights to keep as they are, by their place in flat order, counted from 0.",
+    )
+    loss: Loss = setting(
+        "squared", Choice(LOSSES), "Loss", "training", "How the error E and its δ are worked out."
+    )
+    optimizer: Optimizer = setting(
+        "momentum", Choice(OPTIMIZERS), "Update rule", "training", "How gradients become changes."
+    )
+    learning_rate: float = setting(
+        0.5, Number(0, 1e12), "Learning rate η", "main", "The size of a step along the gradient."
+    )
+    momentum: float = setting(
+        0.0,
+        Number(0, 1, below_high=True),
+        "Momentum μ",
+        "main",
+        "The share of the previous step that carries over.",
+    )
+    initial_delta: float = setting(
+        0.0,
+        Number(-1e12, 1e12),
+        "Initial delta",
+        "training",
+        "What previous-delta takes as the step before the first.",
+    )
+    l1: float = setting(
+        0.0, Number(0, 1e12), "L1", "training", "Pulls every weight to 0 by a fixed amount."
+    )
+    l2: float = setting(
+        0.0, Number(0, 1e12), "L2", "training", "Pulls every weight to 0 in proportion to its size."
+    )
+    batch_size: int = setting(
+        1, Whole(1, 10_000_000), "Batch size", "training", "The rows that one update averages over."
+    )
+    shuffle: bool = setting(
+        True, Flag(), "Shuffle rows", "training", "Take the rows in a new order each epoch."
+    )
+    scale: Scale = setting(
+        "none",
+        Choice(get_args(Scale)),
+        "Scaling",
+        "data",
+        "Standard scaling gives inputs and numeric targets mean 0 and σ 1 over the training rows.",
+    )
+    test_fraction: float = setting(
+        0.0,
+        Number(0, 1, below_high=True),
+        "Held out",
+        "data",
+        "The share of rows kept for testing and never trained on.",
+    )
+    features: tuple[Feature, ...] = setting(
+        (),
+        Several(Choice(tuple(FEATURES))),
+        "Features",
+        "data",
+        "Extra inputs worked out from two numeric inputs x and y.",
+    )
+
+    @property
+    def hidden_by_layer(self) -> tuple[Activation, ...]:
+        return self.hidden * (len(self.layers) - 2) if len(self.hidden) == 1 else self.hidden
+
+    @property
+    def network(self) -> Network:
+        return Network(self.layers, (*self.hidden_by_layer, self.output))
+
+    def check(self) -> None:
+        """Refuses combinations that make no sense."""
+        hidden_layers = len(self.layers) - 2
+        if len(self.hidden) not in (1, hidden_layers):
+            raise InputError(
+                f"{len(self.hidden)} activations were given for {hidden_layers} hidden "
+                "layer(s). Give one name, or one for each layer."
+            )
+        if self.loss == "cross-entropy" and self.output not in ("softmax", "sigmoid"):
+            raise InputError(
+                f"Cross-entropy needs probabilities, which a {self.output} output does not give. "
+                "Use a softmax or sigmoid output, or the squared loss."
+            )
+        if self.output == "softmax" and self.layers[-1] == 1:
+            raise InputError("Softmax over one output is always 1. Use sigmoid, or more outputs.")
+        if self.optimizer == "clipped" and self.momentum == 0:
+            raise InputError(
+                "The clipped rule multiplies every step by the momentum, so at momentum 0 "
+                "nothing would move. Use a momentum above 0."
+            )
+        count = self.network.weight_count
+        if self.frozen and max(self.frozen) >= count:
+            raise InputError(f"Weight {max(self.frozen)} cannot be frozen: there are only {count}.")
+
+
+@dataclass(frozen=True)
+class Goal:
+    """When a run stops. It changes no number, so it is no part of the timeline."""
+
+    epochs: int = setting(
+        1000, Whole(1, 10**12), "Stop at epoch", "training", "How many epochs a run lasts."
+    )
+    stop_loss: float = setting(
+        0.0,
+        Number(),
+        "Stop at loss",
+        "training",
+        "Stop after the first epoch whose loss is below this. 0 never stops.",
+    )
+
+
+DECLARED: dict[str, Declaration] = {
+    item.name: item.metadata["declared"] for item in (*fields(Settings), *fields(Goal))
+}
+GOAL_NAMES = tuple(item.name for item in fields(Goal))
+
+
+def read_settings(given: Mapping[str, object]) -> dict[str, Any]:
+    """Checks each value against its declaration. Names may have hyphens or underscores."""
+    values = {}
+    for spelling, value in given.items():
+        name = spelling.replace("-", "_")
+        if name not in DECLARED:
+            raise InputError(f"There is no setting called “{spelling}”.")
+        try:
+            values[name] = DECLARED[name].kind.read(value)
+        except InputError as error:
+            raise InputError(f"{name.replace('_', '-')}: {error}") from None
+    return values
+
+
+def written(name: str, value: object) -> str:
+    return DECLARED[name].kind.write(value)

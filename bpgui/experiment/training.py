@@ -1,0 +1,78 @@
+"""Moves a document through time, a short piece of work at a time."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.engine.choices import Sample
+from bpgui.engine.state import State, Task
+from bpgui.errors import DivergedError
+from bpgui.experiment.document import Document, Place
+
+if TYPE_CHECKING:
+    from bpgui.engine.trainer import Trainer
+
+_PIECE_NANOSECONDS = 6_000_000
+_CHEAP_SCORE = 100_000  # weights × rows
+_SUSPICIOUS_WEIGHT = 1e6
+
+
+def piece_size(task: Task) -> int:
+    """Few enough updates that a pause is prompt, and enough that copying the state is cheap."""
+    work = max(_PIECE_NANOSECONDS, 100 * task.network.weight_count)
+    return max(1, work // task.update_cost)
+
+
+def _is_sound(trainer: "Trainer", state: State, samples: Floats) -> bool:
+    if not state.is_finite() or not np.isfinite(samples[:, Sample.LOSS]).all():
+        return False
+    cheap = len(state.weights) * len(trainer.task.x) <= _CHEAP_SCORE
+    if cheap or max(state.weights.max(), -state.weights.min()) > _SUSPICIOUS_WEIGHT:
+        return bool(np.isfinite(trainer.score(state.weights).loss))
+    return True
+
+
+def _last_sound(trainer: "Trainer", start: State, unsound: int) -> tuple[State, Floats]:
+    best = start, np.zeros((0, Sample.OUTPUTS))
+    while unsound - best[0].updates > 1:
+        middle = (best[0].updates + unsound) // 2
+        attempt = trainer.advance(start, middle)
+        if _is_sound(trainer, *attempt):
+            best = attempt
+        else:
+            unsound = middle
+    return best
+
+
+def advanced(
+    document: Document, trainer: "Trainer", until: int, stop_loss: float
+) -> tuple[Document, DivergedError | None]:
+    """The document after one piece of training towards update `until`."""
+    run, start = document.run, document.state
+    until = min(until, start.updates + piece_size(trainer.task))
+    if start.updates < run.end.updates:
+        stored = run.next_stop(start.updates)
+        state, _ = trainer.advance(start, min(until, stored.updates), stop_loss, record=False)
+        state = stored if state.updates == stored.updates else state
+        return replace(document, state=state, place=Place(row=document.place.row)), None
+    until = min(until, (start.updates // run.spacing + 1) * run.spacing)
+    state, samples = trainer.advance(start, until, stop_loss)
+    failure = None
+    if not _is_sound(trainer, state, samples):
+        state, samples = _last_sound(trainer, start, state.updates)
+        failure = DivergedError(
+            f"Training diverged: the numbers overflowed in epoch {state.epoch + 1:,}, so it "
+            f"stopped at the last finite state. Lower the learning rate (now {trainer.task.rate:g})"
+            + (" or the momentum" if trainer.task.momentum else "")
+            + ", or scale the inputs down."
+        )
+        if state is start:
+            return document, failure
+    if start is run.segments[-1].start:
+        run = run.with_samples(trainer.sample(start)[None, :])
+    moved = replace(
+        document, run=run.extended(state, samples), state=state, place=Place(row=document.place.row)
+    )
+    return moved.within_budget() if state.updates % run.spacing == 0 else moved, failure

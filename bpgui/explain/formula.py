@@ -1,0 +1,254 @@
+"""Formulas that can be written with symbols, written with numbers, and worked out as written."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from bpgui.explain.markup import BLANK, Fraction, Piece, Pieces, Root, Text
+from bpgui.numerals import rounded
+
+ALL_DIGITS = 17
+Role = Literal["", "slope", "momentum", "rate", "weight", "bias", "half", "change"]
+Operation = Literal["+", "−", "·", "/", "^", "negate", "call", "group"]
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "tanh": np.tanh,
+    "exp": np.exp,
+    "ln": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "sqrt": np.sqrt,
+    "sign": np.sign,
+    "max": np.maximum,
+    "min": np.minimum,
+    "Φ": lambda z: 0.5 * math.erfc(-z / math.sqrt(2)),
+    "φ": lambda z: np.exp(-z * z / 2) / math.sqrt(2 * math.pi),
+}
+_OPERATIONS: dict[Operation, Callable[..., Any]] = {
+    "+": np.add,
+    "−": np.subtract,
+    "·": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+}
+
+
+class Formula:
+    role: Role
+
+    def __add__(self, other: "Formula | float") -> "Formula":
+        return Apply("+", (self, _formula(other)))
+
+    def __radd__(self, other: float) -> "Formula":
+        return _formula(other) + self
+
+    def __sub__(self, other: "Formula | float") -> "Formula":
+        return Apply("−", (self, _formula(other)))
+
+    def __rsub__(self, other: float) -> "Formula":
+        return _formula(other) - self
+
+    def __mul__(self, other: "Formula | float") -> "Formula":
+        return Apply("·", (self, _formula(other)))
+
+    def __truediv__(self, other: "Formula | float") -> "Formula":
+        return Apply("/", (self, _formula(other)))
+
+    def __rtruediv__(self, other: float) -> "Formula":
+        return _formula(other) / self
+
+    def __pow__(self, exponent: int) -> "Formula":
+        return Apply("^", (self, _formula(exponent)))
+
+    def __neg__(self) -> "Formula":
+        return Apply("negate", (self,))
+
+
+@dataclass(frozen=True, eq=False)
+class Term(Formula):
+    """A named number. Without a symbol it is a constant, and is never rounded."""
+
+    symbol: Pieces
+    value: float
+    tint: int | None = None
+    role: Role = ""
+    source: "Line | None" = None  # where it was worked out
+    updated: float = math.nan  # a weight's value after this update
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Formula):
+    operation: Operation
+    parts: tuple[Formula, ...]
+    name: str = ""
+    role: Role = ""
+
+
+def _formula(value: Formula | float) -> Formula:
+    return value if isinstance(value, Formula) else Term((), value)
+
+
+def call(name: str, *arguments: Formula | float) -> Formula:
+    return Apply("call", tuple(map(_formula, arguments)), name)
+
+
+def tagged(role: Role, formula: Formula | float) -> Formula:
+    return Apply("group", (_formula(formula),), role=role)
+
+
+def total(terms: Sequence[Formula]) -> Formula:
+    return reduce(lambda left, right: left + right, terms)
+
+
+HALF = tagged("half", Term((), 1) / 2)
+
+
+def work_out(formula: Formula, value_of: Callable[[Formula], float | None]) -> float:
+    """`value_of` gives every term's value, and may take over any larger part."""
+    if (value := value_of(formula)) is not None:
+        return value
+    assert isinstance(formula, Apply)
+    values = [np.float64(work_out(part, value_of)) for part in formula.parts]
+    with np.errstate(all="ignore"):
+        if formula.operation == "call":
+            return float(_FUNCTIONS[formula.name](*values))
+        if formula.operation in ("negate", "group"):
+            return float(-values[0] if formula.operation == "negate" else values[0])
+        return float(_OPERATIONS[formula.operation](*values))
+
+
+def _number(term: Term, digits: int) -> str:
+    return rounded(term.value, digits if term.symbol else ALL_DIGITS - 2)
+
+
+def _tinted(pieces: Pieces, tint: int | None) -> list[Piece]:
+    return [
+        piece._replace(tint=tint)
+        if isinstance(piece, Text)
+        else type(piece)(*(_tinted(part, tint) for part in piece))
+        for piece in pieces
+    ]
+
+
+def _binding(formula: Formula) -> int:
+    """How tightly a formula holds together. A looser one needs brackets inside a tighter one."""
+    if not isinstance(formula, Apply):
+        return 4
+    if formula.operation == "group":
+        return _binding(formula.parts[0])
+    return {"+": 1, "−": 1, "negate": 1, "·": 2, "/": 3, "^": 3}.get(formula.operation, 4)
+
+
+def write(formula: Formula, number: Callable[[Term], str | None]) -> list[Piece]:
+    """`number` gives a term's digits, or None to leave it as its symbol."""
+    if isinstance(formula, Term):
+        digits = number(formula) if formula.symbol else _number(formula, 0)
+        return _tinted([Text(digits, "number")] if digits else formula.symbol, formula.tint)
+    assert isinstance(formula, Apply)
+
+    def part(n: int, binding: int = 0) -> list[Piece]:
+        inner = formula.parts[n]
+        pieces = write(inner, number)
+        lone = pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Text) else Text("")
+        is_negative = lone.style == "number" and lone.text.startswith("-")
+        has_power = binding == 4 and (lone.sup or (lone.style == "number" and "e" in lone.text))
+        if _binding(inner) < binding or (is_negative and binding > 1) or has_power:
+            return [Text("("), *pieces, Text(")")]
+        return pieces
+
+    match formula.operation:
+        case "group":
+            return part(0)
+        case "negate":
+            return [Text("−"), *part(0, 2)]
+        case "/":
+            return [Fraction(part(0), part(1))]
+        case "^":
+            *base, last = part(0, 4)
+            (exponent,) = part(1)
+            assert isinstance(last, Text) and isinstance(exponent, Text)
+            return [*base, last._replace(sup=exponent.text)]
+        case "call" if formula.name == "sqrt":
+            return [Root(part(0))]
+        case "call":
+            others = [p for n in range(1, len(formula.parts)) for p in (Text(", "), *part(n))]
+            return [Text(formula.name, "word"), Text("("), *part(0), *others, Text(")")]
+        case "·":
+            return [*part(0, 2), Text("·", "operator"), *part(1, 2)]
+        case sign:
+            return [*part(0), Text(sign, "operator"), *part(1, 2)]
+
+
+class Written(NamedTuple):
+    """name = symbols = numbers = result. A part that would only repeat another is empty."""
+
+    name: Pieces
+    symbols: Pieces
+    numbers: Pieces
+    result: Pieces
+
+    @property
+    def pieces(self) -> list[Piece]:
+        parts = [part for part in self[1:] if part]
+        return [*self.name, *(p for part in parts for p in (Text("=", "operator"), *part))]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One equation. Its value comes from the kernel; the formula only shows where it came from."""
+
+    name: Term
+    formula: Formula
+    differs_from: float = field(
+        default=math.nan
+    )  # the result shows enough digits to tell them apart
+
+    @property
+    def value(self) -> float:
+        return self.name.value
+
+    @property
+    def term(self) -> Term:
+        """The result, for use in a later line."""
+        return Term(self.name.symbol, self.value, self.name.tint, self.name.role, self)
+
+    def result_digits(self, digits: int) -> int:
+        change = abs(self.value - self.differs_from)
+        if not (change > 0 and 0 < abs(self.value) < math.inf and math.isfinite(change)):
+            return digits
+        hidden = math.floor(math.log10(abs(self.value))) - math.floor(math.log10(change))
+        return min(max(digits, hidden + digits - 1), ALL_DIGITS - 1)
+
+    def operand_digits(self, digits: int) -> int:
+        """The fewest digits with which a calculator arrives at the result as it is shown."""
+        shown = self.result_digits(digits)
+        result = float(rounded(self.value, shown)) if math.isfinite(self.value) else None
+        for trial in range(digits, ALL_DIGITS if result is not None else 0):
+
+            def as_typed(part: Formula, trial: int = trial) -> float | None:
+                if not isinstance(part, Term):
+                    return None
+                return float(_number(part, trial)) if math.isfinite(part.value) else part.value
+
+            value = work_out(self.formula, as_typed)
+            if math.isfinite(value) and float(rounded(value, shown)) == result:
+                return trial
+        return digits if result is None else ALL_DIGITS
+
+    def written(self, digits: int, blanks: Sequence["Line"] = ()) -> Written:
+        """The results of the lines in `blanks` are left for the reader to find."""
+        needed = self.operand_digits(digits)
+        symbols = write(self.formula, lambda term: None)
+        numbers = write(self.formula, lambda t: None if t.source in blanks else _number(t, needed))
+        value = Text(rounded(self.value, self.result_digits(digits)), "number", tint=self.name.tint)
+        is_bare = isinstance(self.formula, Term)
+        return Written(
+            _tinted(self.name.symbol, self.name.tint),
+            () if isinstance(self.formula, Term) and not self.formula.symbol else symbols,
+            () if numbers == symbols or (is_bare and self not in blanks) else numbers,
+            [BLANK if self in blanks else value],
+        )

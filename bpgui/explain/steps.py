@@ -1,0 +1,122 @@
+"""Chooses what to show for a step, a phase, or a clicked node or edge."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bpgui.engine.network import Edge, Node
+from bpgui.experiment.snapshot import Snapshot
+from bpgui.explain import forward
+from bpgui.explain.backward import delta
+from bpgui.explain.chain import chain_rule
+from bpgui.explain.plan import Key, Phase, Plan
+from bpgui.explain.terms import Notation, Terms, Worked
+from bpgui.explain.updates import update
+
+MOST_PHASE_LINES = 40
+
+_PHASE_WHY: dict[Phase, str] = {
+    "Forward": "Layer by layer, each node sums what feeds it and applies its activation.",
+    "Output δ": "Each output's δ says which way, and how strongly, its sum should move.",
+    "Hidden δ": "Blame flows backwards through the weights as they were before this update.",
+    "Update": "Every weight moves by the δ at its end times the value at its start.",
+}
+
+
+def worked_value(snapshot: Snapshot, key: Key, notation: Notation = "delta") -> Worked:
+    terms = Terms(snapshot, notation)
+    with np.errstate(all="ignore"):
+        match key.kind:
+            case "sum":
+                return forward.weighted_sum(terms, key.node)
+            case "activation":
+                return forward.activation(terms, key.node)
+            case "error":
+                return forward.error(terms)
+            case "delta":
+                return delta(terms, key.node)
+            case "update":
+                return update(terms, key.place)
+
+
+def worked_phase(snapshot: Snapshot, phase: Phase, notation: Notation = "delta") -> Worked:
+    plan = Plan(snapshot.network)
+    steps = plan.steps_of(phase)
+    parts = [worked_value(snapshot, plan.key(step), notation) for step in steps[:MOST_PHASE_LINES]]
+    if phase == "Error":
+        return parts[0]
+    lines = [part.lines[-1] for part in parts]
+    brief = phase in ("Forward", "Update") or len(lines) > 4
+    return Worked(phase, _PHASE_WHY[phase], lines, {}, len(steps) - len(parts), brief)
+
+
+def worked_start(
+    snapshot: Snapshot, notation: Notation = "delta", most: int = MOST_PHASE_LINES
+) -> Worked:
+    """Before the first step: which row comes next, and how it is scaled."""
+    terms, setup, state = Terms(snapshot, notation), snapshot.setup, snapshot.document.state
+    title = f"Update {state.updates + 1:,}"
+    if setup.data.rows > 1:
+        title += f"  ·  row {setup.encoding.source_rows[snapshot.encoded_row] + 1:,}"
+    if (rows := len(terms.trace.rows)) > 1:
+        title += f", number {snapshot.row + 1} in a batch of {rows:,}"
+    if setup.settings.scale == "none":
+        return Worked(title, "")
+    inputs, targets = setup.network.sizes[0], 0 if setup.data.classes else setup.network.sizes[-1]
+    lines = [forward.scaled_input(terms, n) for n in range(min(inputs, most // 2))]
+    lines += [forward.scaled_target(terms, n) for n in range(min(targets, most // 2))]
+    why = "The row is standardised with the mean and σ of the training rows."
+    return Worked(title, why, lines, {}, inputs + targets - len(lines), len(lines) > 6)
+
+
+def worked_here(snapshot: Snapshot, notation: Notation = "delta") -> Worked:
+    """What belongs to the document's place."""
+    place, plan = snapshot.document.place, Plan(snapshot.network)
+    if place.step == 0:
+        return worked_start(snapshot, notation)
+    if place.whole_phase:
+        return worked_phase(snapshot, plan.phase(place.step), notation)
+    return worked_value(snapshot, plan.key(place.step), notation)
+
+
+def worked_part(snapshot: Snapshot, part: Node | Edge, notation: Notation = "delta") -> Worked:
+    """All about a node or an edge."""
+    terms = Terms(snapshot, notation)
+    with np.errstate(all="ignore"):
+        if isinstance(part, Edge):
+            return chain_rule(terms, part)
+        name = terms.names.node(part)
+        if part.layer == 0:
+            why = f"This input holds “{snapshot.setup.encoding.input_names[part.place]}”."
+            return Worked(
+                f"Input {name}", why, [forward.scaled_input(terms, part.place)], terms.lit
+            )
+        parts = [work(terms, part) for work in (forward.weighted_sum, forward.activation, delta)]
+    lines = [worked.lines[0] for worked in parts]
+    return replace(parts[1], title=f"Node {name}", lines=lines)
+
+
+def pseudo_code(notation: Notation) -> dict[str, str]:
+    """A line for each kind of step, keyed as `code_lines` names them."""
+    if notation == "delta":
+        output, hidden, change = "δ = −∂E/∂z", "δ = f′ · Σ δ·w", "w += rule(δ·a)"
+    else:
+        output, hidden, change = "d = ∂E/∂z", "d = f′ · Σ d·w", "w −= rule(d·a)"
+    return {
+        "sum": "each node\tz = Σ a·w + b",
+        "activation": "\ta = f(z)",
+        "Error": "once\tE = loss(t, y)",
+        "Output δ": f"each output\t{output}",
+        "Hidden δ": f"each hidden\t{hidden}",
+        "Update": f"each weight\t{change}",
+    }
+
+
+def code_lines(snapshot: Snapshot) -> tuple[str, ...]:
+    """The lines of `pseudo_code` that the document's place is at."""
+    place, plan = snapshot.document.place, Plan(snapshot.network)
+    if place.step == 0:
+        return ()
+    if (phase := plan.phase(place.step)) != "Forward":
+        return (phase,)
+    return ("sum", "activation") if place.whole_phase else (plan.key(place.step).kind,)

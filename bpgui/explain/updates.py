@@ -1,0 +1,128 @@
+"""The worked step that updates one weight or bias, under each rule."""
+
+from dataclasses import replace
+
+from bpgui.engine.choices import ADAM_DECAY, CLIP, EPSILON, RMSPROP_DECAY
+from bpgui.engine.network import Edge, Node
+from bpgui.explain.backward import delta
+from bpgui.explain.formula import Formula, Line, Term, call
+from bpgui.explain.markup import Pieces, Text
+from bpgui.explain.terms import ERROR, Terms, Worked, derivative, letter, long_sum
+
+_WHY = {
+    "previous-delta": "A step along the gradient, plus a share μ of p, the previous such step.",
+    "momentum": "A step along the gradient, plus a share μ of v, the previous change.",
+    "nesterov": "Momentum that looks ahead: the gradient counts in v, and then once more.",
+    "clipped": "Momentum, shrunk until m, the mean size of this layer's steps, is within the clip.",
+    "adam": "The running mean v of the gradient, in units of its running size √s.",
+    "rmsprop": "The gradient in units of its running size √s, with momentum.",
+}
+
+
+def _gradient(terms: Terms, edge: Edge, index: int) -> Line:
+    source, target = Node(edge.layer - 1, edge.source), Node(edge.layer, edge.target)
+    is_bias, trace = terms.network.is_bias(edge), terms.trace
+    terms.tint_for(target)
+    origin = delta(Terms(terms.snapshot, terms.notation), target).lines[0]
+    factors = [(terms.delta(target, origin), terms.sign * trace.delta[edge.layer][:, edge.target])]
+    if not is_bias:
+        terms.tint_for(source)
+        factors.append((terms.a(source), trace.a[source.layer][:, source.place]))
+    formula: Formula = factors[0][0] if is_bias else factors[0][0] * factors[1][0]
+    if (rows := len(trace.rows)) > 1:
+
+        def of_row(row: int) -> Formula:
+            first, *others = (
+                Term(
+                    _marked(term.symbol, row),
+                    float(values[row]),
+                    term.tint if row == terms.row else None,
+                )
+                for term, values in factors
+            )
+            return first * others[0] if others else first
+
+        products = factors[0][1] if is_bias else factors[0][1] * factors[1][1]
+        formula = long_sum(products, of_row, terms.row) / rows
+    symbol: Pieces = [Text("g", "letter")]
+    if terms.notation == "gradient":
+        symbol = derivative(ERROR, [terms.names.weight_symbol(edge)])
+    return Line(Term(symbol, terms.sign * float(trace.gradient[index])), formula)
+
+
+def _marked(symbol: Pieces, row: int) -> Pieces:
+    """The symbol with the number of a row of the batch above it."""
+    mark = f"({row + 1})"
+    if isinstance(symbol[0], Text):
+        return [symbol[0]._replace(sup=mark)]
+    return [*symbol, Text("", sup=mark)]
+
+
+def _penalised(terms: Terms, index: int, g: Term, w: Term) -> Line:
+    formula: Formula = g
+    for order, strength, pull in (2, terms.settings.l2, w), (1, terms.settings.l1, call("sign", w)):
+        if strength:
+            penalty = letter("λ", strength, str(order)) * pull
+            formula = formula - penalty if terms.notation == "delta" else formula + penalty
+    return Line(letter("g′", terms.sign * terms.trace.penalised[index]), formula)
+
+
+def _rule(terms: Terms, edge: Edge, index: int, g: Term) -> tuple[list[Line], Formula]:
+    """The lines that renew the rule's memory, and the formula of the change."""
+    settings, after = terms.settings, terms.trace.after
+    rate = letter("η", settings.learning_rate, role="rate")
+    momentum = letter("μ", settings.momentum, role="momentum")
+    v = letter("v", terms.sign * terms.state.velocity[index])
+    new_v = letter("v′", terms.sign * after.velocity[index])
+    match settings.optimizer:
+        case "previous-delta":
+            return [], rate * g + momentum * letter("p", v.value)
+        case "momentum":
+            return [], rate * g + momentum * v if settings.momentum else rate * g
+        case "nesterov":
+            line = Line(new_v, momentum * v + rate * g)
+            return [line], momentum * line.term + rate * g
+        case "clipped":
+            mean = letter("m", terms.trace.mean_step[edge.layer][int(terms.network.is_bias(edge))])
+            return [], momentum * (v + rate * g) * call("min", 1, CLIP / mean)
+    decay = ADAM_DECAY if settings.optimizer == "adam" else RMSPROP_DECAY
+    fresh = Term((), round(1 - decay, 12)) * g**2
+    s = Line(
+        letter("s′", after.squares[index]),
+        Term((), decay) * letter("s", terms.state.squares[index]) + fresh,
+    )
+    epsilon = letter("ε", EPSILON)
+    if settings.optimizer == "rmsprop":
+        line = Line(new_v, momentum * v + g / (call("sqrt", s.term) + epsilon))
+        return [s, line], rate * line.term
+    line, count = Line(new_v, momentum * v + (1 - momentum) * g), after.rule_updates
+    size = call("sqrt", s.term / (1 - Term((), decay) ** count)) + epsilon
+    return [line, s], rate * (line.term / (1 - momentum**count)) * (1 / size)
+
+
+def update(terms: Terms, index: int) -> Worked:
+    edge = terms.network.edge(index)
+    w, lines = terms.weight(edge), [_gradient(terms, edge, index)]
+    symbol = terms.names.weight_symbol(edge)
+    renewed = replace(w, symbol=[symbol._replace(text=symbol.text + "′")], value=w.updated)
+    kind = "bias" if terms.network.is_bias(edge) else "weight"
+    source, target = terms.names.ends(edge)
+    title = f"Bias of {target}" if kind == "bias" else f"Weight {source} → {target}"
+    own = terms.names.weight(edge) if terms.names.has_own_name() else ""
+    title = terms.titled(title, own or terms.names.weight_alias(edge))
+    if index in terms.snapshot.setup.frozen:
+        why = f"This {kind} is frozen: it has a gradient, but it stays as it is."
+        return Worked(title, why, [*lines, Line(renewed, w)], terms.lit)
+    why = _WHY[terms.settings.optimizer]
+    if terms.settings.optimizer == "momentum" and not terms.settings.momentum:
+        why = f"The {kind} moves downhill by its gradient times the learning rate η."
+    if kind == "weight" and (terms.settings.l1 or terms.settings.l2):
+        lines.append(_penalised(terms, index, lines[0].term, w))
+        why += " g′ includes the penalty's pull towards 0."
+    memory, formula = _rule(terms, edge, index, lines[-1].term)
+    name = Text("Δ" + kind[0], "letter") if terms.notation == "delta" else Text("step", "word")
+    change = Line(
+        Term([name], terms.sign * float(terms.trace.after.change[index]), role="change"), formula
+    )
+    moved = w + change.term if terms.notation == "delta" else w - change.term
+    return Worked(title, why, [*lines, *memory, change, Line(renewed, moved, w.value)], terms.lit)

@@ -1,0 +1,1 @@
+"""Saved experiments, lessons, and weights in and out."""

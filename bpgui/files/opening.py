@@ -1,0 +1,157 @@
+"""Reads a `.bpgui` file. Nothing in it is trusted: the kernel does not check its indices."""
+
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from bpgui.data.dataset import Dataset
+from bpgui.data.generated import generate
+from bpgui.engine.choices import Sample
+from bpgui.engine.state import WATCHED_OUTPUTS, State, watched_weights
+from bpgui.errors import InputError
+from bpgui.experiment.document import Bookmark, Document
+from bpgui.experiment.editing import checked_weights
+from bpgui.experiment.run import Run, Segment
+from bpgui.experiment.settings import GOAL_NAMES, Goal, Settings, read_settings
+from bpgui.experiment.setup import Setup
+from bpgui.explain.plan import Plan
+from bpgui.files import schema
+from bpgui.files.schema import unpacked
+
+LARGEST_FILE = 4 * 2**30
+MOST_GENERATED_ROWS = 1_000_000
+
+
+class Opened(NamedTuple):
+    document: Document
+    spells_out_weights: bool
+
+
+def open_document(path: Path) -> Opened:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path.name} is larger than the 4 GB that bpgui opens.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    content = content.removeprefix(b"\xef\xbb\xbf")
+    try:
+        header = msgspec.json.decode(content, type=schema.Header)
+    except (ValueError, RecursionError):
+        ours = b'"bpgui"' in content[:100]
+        problem = "is damaged or was cut short" if ours else "is not a bpgui file"
+        raise InputError(f"{path.name} {problem}.") from None
+    if header.format != schema.FORMAT:
+        raise InputError(f"{path.name} is not a bpgui file.")
+    if header.version > schema.VERSION:
+        raise InputError(
+            f"{path.name} was saved by a newer bpgui (format {header.version}; this one reads "
+            f"format {schema.VERSION}). Update bpgui to open it."
+        )
+    try:
+        file = msgspec.json.decode(content, type=schema.File)
+        return Opened(_document(file), file.weights is not None or file.timeline is not None)
+    except (ValueError, IndexError, RecursionError) as error:
+        raise InputError(f"{path.name} is damaged: {str(error).rstrip('.')}.") from None
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _dataset(data: schema.Data) -> Dataset:
+    if recipe := data.recipe:
+        sensible = 0 < recipe.rows <= MOST_GENERATED_ROWS and 0 <= recipe.noise <= 1e6
+        _require(sensible and recipe.seed >= 0, "the data's recipe is out of range")
+    if data.inputs is None or data.targets is None:
+        if recipe is None:
+            raise ValueError("it has no data")
+        return generate(recipe)
+    _require(data.input_columns and data.target_columns, "the data has no columns")
+    inputs = unpacked(data.inputs).reshape(-1, len(data.input_columns))
+    targets = unpacked(data.targets).reshape(-1, len(data.target_columns))
+    _require(len(inputs) == len(targets) > 0, "inputs and targets differ in their number of rows")
+    for values, columns in (inputs, data.input_columns), (targets, data.target_columns):
+        for n, column in enumerate(columns):
+            if count := len(column.categories):
+                _require(np.isin(values[:, n], range(count)).all(), "a label is unknown")
+    classes = [len(column.categories) for column in data.target_columns]
+    _require(not any(classes) or (len(classes) == 1 and classes[0] > 1), "the classes are amiss")
+    columns_of_both = data.input_columns, data.target_columns
+    return Dataset(*columns_of_both, inputs, targets, data.remarks, recipe)
+
+
+def _settings(named: dict[str, object]) -> tuple[Settings, Goal]:
+    values = read_settings(named)
+    goal = Goal(**{name: values.pop(name) for name in GOAL_NAMES if name in values})
+    return Settings(**values), goal
+
+
+def _state(stored: schema.StoredState) -> State:
+    weights = unpacked(stored.weights)
+    squares = np.zeros(len(weights)) if stored.squares is None else unpacked(stored.squares)
+    arrays = weights, unpacked(stored.velocity), squares, unpacked(stored.change)
+    state = State(*arrays, stored.updates, stored.epoch, stored.row, stored.rule_updates)
+    _require(state.is_finite(), "a weight is not a finite number")
+    return state
+
+
+def _check_state(run: Run, state: State) -> None:
+    segment = run.segment_at(state.updates)
+    task = segment.setup.task
+    fits = all(len(array) == task.network.weight_count for array in state.arrays)
+    _require(fits and state.row < task.training_rows, "a state does not fit its network")
+    begun = segment.start if state.epoch == segment.start.epoch else None
+    first = begun.updates if begun else segment.update_at(state.epoch)
+    row = (begun.row if begun else 0) + (state.updates - first) * task.batch_size
+    _require(state.row == row and state.updates <= run.end.updates, "a state is out of place")
+
+
+def _run(stored: schema.StoredRun, segments: list[Segment], states: list[State]) -> Run:
+    own = tuple(segments[n] for n in stored.segments)
+    network = own[0].setup.network
+    width = Sample.OUTPUTS + min(network.sizes[-1], WATCHED_OUTPUTS) + len(watched_weights(network))
+    checkpoints = tuple(states[n] for n in stored.checkpoints)
+    history = unpacked(stored.history).reshape(-1, width)
+    run = Run(own, states[stored.end], checkpoints, history, stored.thinnings)
+    for series in checkpoints, [segment.start for segment in own]:
+        _require(all(a.updates < b.updates for a, b in pairwise(series)), "a run is out of order")
+    same_shape = all(segment.setup.network.sizes == network.sizes for segment in own)
+    begins = run.start.updates == run.start.epoch == run.start.row == 0
+    _require(begins and same_shape, "a run's parts do not belong together")
+    _require(np.isfinite(history[:, Sample.EPOCH]).all(), "a run's history has no epochs")
+    for state in run.states:
+        _check_state(run, state)
+    return run
+
+
+def _document(file: schema.File) -> Document:
+    (settings, goal), data = _settings(file.settings), _dataset(file.data)
+    _require(file.version == schema.VERSION and file.about.pace >= 0, "its header is amiss")
+    if (timeline := file.timeline) is None:
+        setup = Setup.of(settings, data)
+        weights = setup.drawn_weights() if file.weights is None else unpacked(file.weights)
+        run = Run.starting(setup, checked_weights(setup.network, weights))
+        return Document(file.about, goal, run, run.start)
+    datasets = [data, *map(_dataset, timeline.other_data)]
+    states = [_state(stored) for stored in timeline.states]
+    segments: list[Segment] = []
+    for stored in timeline.segments:
+        earlier = segments[-1].setup if segments else None
+        setup = Setup.of(_settings(stored.settings)[0], datasets[stored.data], earlier)
+        segments.append(Segment(setup, states[stored.start], stored.label))
+    runs = [_run(stored, segments, states) for stored in timeline.runs]
+    now, *bookmarks = marks = [
+        Bookmark(moment.caption, runs[moment.run], states[moment.state], moment.place)
+        for moment in (timeline.now, *timeline.bookmarks)
+    ]
+    for mark in marks:
+        _check_state(mark.run, mark.state)
+        steps = len(Plan(mark.run.segment_at(mark.state.updates).setup.network))
+        _require(0 <= mark.place.step <= steps and mark.place.row >= 0, "a step is out of range")
+    pins = tuple(runs[n] for n in timeline.pins)
+    return Document(file.about, goal, now.run, now.state, now.place, pins, tuple(bookmarks))

@@ -1,0 +1,78 @@
+"""Writes a document as a `.bpgui` file."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from bpgui.data.dataset import Dataset
+from bpgui.engine.state import State
+from bpgui.experiment.document import Document
+from bpgui.files import schema
+from bpgui.files.atomic import write_bytes
+from bpgui.files.schema import packed
+
+SUFFIX = ".bpgui"
+T = TypeVar("T")
+
+
+def _numbered(things: Iterable[T]) -> dict[T, int]:
+    """Runs share much of their past, and what is shared is stored once."""
+    return {thing: number for number, thing in enumerate(dict.fromkeys(things))}
+
+
+def _named(*groups: Any) -> dict[str, Any]:
+    return {k.replace("_", "-"): v for group in groups for k, v in asdict(group).items()}
+
+
+def _data(data: Dataset) -> schema.Data:
+    values = packed(data.inputs), packed(data.targets)
+    return schema.Data(data.input_columns, data.target_columns, *values, data.remarks, data.recipe)
+
+
+def _state(state: State) -> schema.StoredState:
+    squares = packed(state.squares) if state.squares.any() else None
+    arrays = packed(state.weights), packed(state.velocity), squares, packed(state.change)
+    return schema.StoredState(*arrays, state.updates, state.epoch, state.row, state.rule_updates)
+
+
+def save_document(document: Document, path: Path) -> None:
+    runs = _numbered(document.runs)
+    segments = _numbered(segment for run in runs for segment in run.segments)
+    marked = document.state, *(bookmark.state for bookmark in document.bookmarks)
+    states = _numbered([*marked, *(state for run in runs for state in run.states)])
+    datasets = _numbered([document.setup.data, *(segment.setup.data for segment in segments)])
+    timeline = schema.Timeline(
+        schema.Moment(runs[document.run], states[document.state], document.place),
+        [runs[pin] for pin in document.pins],
+        [
+            schema.Moment(runs[b.run], states[b.state], b.place, b.caption)
+            for b in document.bookmarks
+        ],
+        [
+            schema.StoredRun(
+                [segments[segment] for segment in run.segments],
+                states[run.end],
+                [states[checkpoint] for checkpoint in run.checkpoints],
+                packed(run.history),
+                min(run.thinnings, 62),
+            )
+            for run in runs
+        ],
+        [
+            schema.StoredSegment(
+                _named(s.setup.settings), datasets[s.setup.data], states[s.start], s.label
+            )
+            for s in segments
+        ],
+        [_state(state) for state in states],
+        [_data(data) for data in list(datasets)[1:]],
+    )
+    settings = _named(document.setup.settings, document.goal)
+    data = _data(document.setup.data)
+    file = schema.File(
+        schema.FORMAT, schema.VERSION, settings, data, document.about, None, timeline
+    )
+    write_bytes(path, msgspec.json.encode(file))
