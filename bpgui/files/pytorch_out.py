@@ -1,0 +1,135 @@
+"""The network as a short PyTorch script. Names enter it only through `repr`."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from bpgui.data.encoding import Encoding, Feature
+from bpgui.engine.choices import LEAK, Activation
+from bpgui.experiment.document import Document
+from bpgui.experiment.settings import written
+from bpgui.files.atomic import write_text
+from bpgui.files.weights_out import scaling_arrays, weight_rows
+from bpgui.progress import Progress
+
+_ACTIVATIONS: dict[Activation, str] = {
+    "tanh": "torch.tanh({})",
+    "sigmoid": "torch.sigmoid({})",
+    "relu": "torch.relu({})",
+    "leaky-relu": f"nn.functional.leaky_relu({{}}, {LEAK})",
+    "gelu": "nn.functional.gelu({})",
+    "sine": "torch.sin({})",
+    "linear": "{}",
+    "softmax": "torch.softmax({}, dim=1)",
+}
+_FEATURES: dict[Feature, str] = {
+    "x2": "x * x",
+    "y2": "y * y",
+    "xy": "x * y",
+    "sin-x": "x.sin()",
+    "sin-y": "y.sin()",
+}
+_NUMBERS_PER_LINE = 4
+_SCRIPT = '''\
+"""A {shape} network exported by bpgui. It predicts from rows in the data's own units."""
+
+import torch
+from torch import nn
+
+SIZES = {sizes}
+{constants}
+
+
+class Network(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers = nn.ModuleList(
+            nn.Linear(before, after, dtype=torch.float64) for before, after in zip(SIZES, SIZES[1:])
+        )
+        flat = torch.tensor([float(word) for word in WEIGHTS.split()], dtype=torch.float64)
+        for layer in self.layers:
+            count = (layer.in_features + 1) * layer.out_features
+            rows, flat = flat[:count].reshape(-1, layer.out_features), flat[count:]
+            layer.load_state_dict({{"weight": rows[:-1].T, "bias": rows[-1]}})
+
+    def forward(self, rows):
+        a = torch.as_tensor(rows, dtype=torch.float64)
+{forward}
+
+
+# Layer by layer: the weights that leave each node, then the biases.
+WEIGHTS = """
+{weights}
+"""
+
+if __name__ == "__main__":
+    {first_row}
+    for name, value in zip(OUTPUTS, Network()([row])[0].tolist()):
+        print(name, value)
+'''
+
+
+def _assignment(name: str, items: Iterable[object], indent: str = "") -> str:
+    """A list on as few lines as it takes. A line never breaks inside an item."""
+    lines = [""]
+    for item in map(repr, items):
+        if lines[-1] and len(lines[-1] + item) > 80:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    if len(lines) == 1:
+        return f"{name} = [{lines[0][:-2]}]"
+    return f"\n{indent}".join([f"{name} = [", *(f"    {line[:-1]}" for line in lines), "]"])
+
+
+def _constants(document: Document) -> Iterator[str]:
+    encoding = document.setup.encoding
+    yield _assignment("INPUTS", (column.name for column in encoding.input_columns))
+    yield _assignment("OUTPUTS", encoding.output_names)
+    if any(column.categories for column in encoding.input_columns):
+        yield "# A text input is given as the index of its label here. Numeric inputs have none."
+        yield _assignment("LABELS", (list(column.categories) for column in encoding.input_columns))
+    if document.setup.settings.scale != "none":
+        for name, array in scaling_arrays(document).items():
+            yield _assignment(name.upper(), array.tolist())
+
+
+def _expansion(encoding: Encoding) -> Iterator[str]:
+    if any(column.categories for column in encoding.input_columns):
+        yield "parts = ["
+        yield "    nn.functional.one_hot(x.long(), len(labels)) if labels else x[:, None]"
+        yield "    for x, labels in zip(a.T, LABELS)"
+        yield "]"
+        yield "a = torch.column_stack(parts).double()"
+    if encoding.features:
+        yield "x, y = a.T"
+        features = ", ".join(_FEATURES[feature] for feature in encoding.features)
+        yield f"a = torch.column_stack([x, y, {features}])"
+
+
+def _forward(document: Document) -> Iterator[str]:
+    setup = document.setup
+    yield from _expansion(setup.encoding)
+    if scaled := setup.settings.scale != "none":
+        yield "a = (a - a.new_tensor(INPUT_MEAN)) / a.new_tensor(INPUT_SIGMA)"
+    for n, activation in enumerate(setup.network.activations):
+        yield "a = " + _ACTIVATIONS[activation].format(f"self.layers[{n}](a)")
+    yield "return a" + " * a.new_tensor(TARGET_SIGMA) + a.new_tensor(TARGET_MEAN)" * scaled
+
+
+def write_pytorch(document: Document, path: Path, progress: Progress) -> None:
+    sizes = document.setup.network.sizes
+    # As one string, since Python is slow to compile a list of a million numbers.
+    weights = "\n".join(
+        " ".join(map(repr, values[start : start + _NUMBERS_PER_LINE]))
+        for _, _, values in weight_rows(document, progress)
+        for start in range(0, len(values), _NUMBERS_PER_LINE)
+    )
+    script = _SCRIPT.format(
+        shape=written("layers", sizes),
+        sizes=list(sizes),
+        constants="\n".join(_constants(document)),
+        forward=textwrap.indent("\n".join(_forward(document)), " " * 8),
+        weights=weights,
+        first_row=_assignment("row", document.setup.data.inputs[0].tolist(), " " * 4),
+    )
+    write_text(path, script)

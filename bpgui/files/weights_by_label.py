@@ -1,0 +1,71 @@
+"""Reads a table of weights whose rows are labelled with both ends, and may be in any order."""
+
+import re
+
+import numpy as np
+
+from bpgui.data.table_cells import fold
+from bpgui.data.table_layout import SEPARATOR
+from bpgui.data.table_numbers import evident_mark, read_numbers
+from bpgui.data.table_sources import Source
+from bpgui.engine.network import Edge, Network, Node
+from bpgui.errors import InputError
+from bpgui.experiment.settings import written
+from bpgui.files.weights_by_layer import Found
+from bpgui.files.weights_out import node_names
+
+_HEADINGS = ["from", "to", "value"]
+_FROM_CELL = re.compile(r'(?im)(^|[,;\t|])[" ]*from[" ]*([,;\t|]|$)')
+_HEADER_WITHIN = 5_000
+
+
+def has_labels(text: str) -> bool:
+    return bool(_FROM_CELL.search(text[:_HEADER_WITHIN]))
+
+
+def _labelled_rows(source: Source) -> list[tuple[int, str, str, str]]:
+    numbered = enumerate(source.rows, 1)
+    headers = (list(map(fold, cells)) for _, cells in numbered)
+    header = next((cells for cells in headers if set(_HEADINGS) <= set(cells)), None)
+    if header is None:
+        raise InputError("It has no columns headed “from”, “to” and “value”.")
+    columns, rows = [header.index(heading) for heading in _HEADINGS], []
+    for number, cells in numbered:
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(f"Row {number} has more cells than the header.")
+        start, end, value = (cells[n].strip().lower() if n < len(cells) else "" for n in columns)
+        if (start or end) and [start, end, value] != _HEADINGS:
+            rows.append((number, start, end, value))
+    return rows
+
+
+def read_labelled(source: Source, network: Network) -> Found:
+    rows = _labelled_rows(source)
+    if len(rows) != network.weight_count:
+        return Found(np.zeros(len(rows)))
+    column = SEPARATOR.join(row[-1] for row in rows)
+    values = read_numbers(column, evident_mark([column]) or ("." if "." in column else ","))
+    if len(values) != len(rows):
+        raise InputError("It holds binary data.")
+    nodes = {
+        name: Node(layer, place)
+        for layer, names in enumerate(node_names(network))
+        for place, name in enumerate(names)
+    }
+    weights = np.full(len(rows), np.nan)
+    for (number, start, end, cell), value in zip(rows, values, strict=True):
+        target = nodes.get(end, Node(0, 0))
+        bias = Node(target.layer - 1, network.sizes[target.layer - 1])
+        before = bias if start == "bias" else nodes.get(start)
+        if not target.layer or not before or before.layer != target.layer - 1:
+            raise InputError(
+                f"The weights are for another shape of network. Row {number} has one from "
+                f"“{start[:20]}” to “{end[:20]}”, which {written('layers', network.sizes)} lacks."
+            )
+        index = network.index(Edge(target.layer, before.place, target.place))
+        if not np.isfinite(value):
+            raise InputError(f"Row {number} has “{cell[:40]}” where a number belongs.")
+        if not np.isnan(weights[index]):
+            raise InputError(f"Row {number} repeats the weight from {start} to {end}.")
+        weights[index] = value
+    return Found(weights)
