@@ -12,6 +12,16 @@ from bpgui.progress import Progress, unwatched
 MOST_CHECKED = 300
 NUDGE = 1e-5
 
+_DIAGONAL = (
+    "The squared-diagonal rule treats each softmax output as if it depended on its own z alone, "
+    "but raising one output lowers the others."
+)
+_HALVED = (
+    f"Every true slope is exactly twice the back-propagated one. {_DIAGONAL} With two outputs the "
+    "part left out equals the part kept, so training goes the right way at half the rate."
+)
+_DEFLECTED = f"{_DIAGONAL} Here the part left out makes the step point another way."
+
 
 class GradientCheck(NamedTuple):
     indices: Ints
@@ -39,28 +49,18 @@ def check_gradients(document: Document, progress: Progress = unwatched) -> Gradi
         propagated = -trace.gradient[indices]
         noise = 1e-9 * max(largest_error, 1e-3) + 1e-7 * abs(measured).max()
         agrees, doubled = (
-            bool(np.allclose(factor * propagated, measured, rtol=1e-5, atol=noise))
+            bool((abs(factor * propagated - measured) <= noise + 1e-5 * abs(measured)).all())
             for factor in (1, 2)
         )
     diagonal = task.loss == "squared-diagonal" and task.network.activations[-1] == "softmax"
-    if agrees and doubled:
+    if not (np.isfinite(propagated).all() and np.isfinite(measured).all()):
+        agrees, verdict = False, "The numbers overflow here, so there is no slope to compare."
+    elif agrees and doubled:
         verdict = "Every gradient is too close to 0 for a central difference to say anything."
     elif agrees:
         verdict = "They agree: back-propagation has found the true slope of E for every weight."
     elif diagonal:
-        verdict = (
-            ("Every true slope is exactly twice the back-propagated one. " if doubled else "")
-            + (
-                "The squared-diagonal rule treats each softmax output as if it depended on its own z "
-                "alone, but raising one output lowers the others. "
-            )
-            + (
-                "With two outputs the part left out equals the part kept, so training goes the right "
-                "way at half the rate."
-                if doubled
-                else "Here the part left out makes the step point another way."
-            )
-        )
+        verdict = _HALVED if doubled else _DEFLECTED
     else:
         verdict = (
             "Some differ. A central difference misleads where E bends sharply within the nudge, "

@@ -32,7 +32,7 @@ class Outcome(IntEnum):
 
 
 class Sweep(NamedTuple):
-    """The grids are rate × momentum. Until it is done, a coarser cell stands in for its neighbours."""
+    """The grids are rate × momentum. Until it is done, coarser cells stand in for finer ones."""
 
     rates: Floats
     momenta: Floats
@@ -71,30 +71,16 @@ def judge(epochs: Floats, losses: Floats, first: float, lowest: float) -> tuple[
     """For each row of losses, the epoch from which it stays near the lowest, and how it ended."""
     near = lowest + NEAR * abs(first - lowest)
     tail = losses[:, min(np.searchsorted(epochs, 0.9 * epochs[-1]), max(0, len(epochs) - 2)) :]
-    with np.errstate(invalid="ignore"):
-        gap, steps = tail[:, -1] - lowest, np.diff(tail, axis=1)
-        rises, falls = steps.clip(0, None).sum(axis=1), tail[:, 0] - tail[:, -1]
-        # A cycle whose length divides the sampling step looks flat, so the early epochs count too.
-        swings = np.sign(np.diff(losses[:, 48:64], axis=1))
-        cycling = (swings[:, 1:] * swings[:, :-1] < 0).sum(axis=1) > 10
-        cycling &= np.ptp(losses[:, 48:64], axis=1) > 0.01 * gap if swings.size else False
-        outcome = np.select(
-            [
-                ~np.isfinite(tail).all(axis=1),
-                (tail <= near).all(axis=1),
-                rises > 0.01 * gap,
-                falls > 1e-5 * gap,
-                cycling,
-            ],
-            [
-                Outcome.OVERFLOWED,
-                Outcome.CONVERGED,
-                Outcome.UNSETTLED,
-                Outcome.SLOW,
-                Outcome.UNSETTLED,
-            ],
-            Outcome.STUCK,
-        )
+    with np.errstate(all="ignore"):
+        gap = tail[:, -1] - lowest
+        steps = np.diff(tail, axis=1) if len(epochs) > 1 else tail - first
+        signs = {  # the first that applies counts
+            Outcome.OVERFLOWED: ~np.isfinite(tail).all(axis=1),
+            Outcome.CONVERGED: (tail <= near).all(axis=1),
+            Outcome.UNSETTLED: steps.clip(0, None).sum(axis=1) > 0.01 * gap,
+            Outcome.SLOW: -steps.sum(axis=1) > 1e-5 * gap,
+        }
+        outcome = np.select([np.asarray(sign) for sign in signs.values()], [*signs], Outcome.STUCK)
         stays = np.logical_and.accumulate(losses[:, ::-1] <= near, axis=1).sum(axis=1)
     reached = epochs[np.minimum(len(epochs) - stays, len(epochs) - 1)]
     return np.where(outcome == Outcome.CONVERGED, reached, np.nan), outcome
@@ -116,7 +102,7 @@ def sweep(document: Document, side: int = SIDE) -> Iterator[Sweep]:
     rates = np.array([float(f"{rate:.3g}") for rate in np.logspace(lowest_power, 2, side)])
     momenta = (np.arange(side) / side).round(3)
     i, j = np.indices((side, side)).reshape(2, -1)
-    both = i | j | side // 4
+    both = i | j | max(1, side // 4)
     blocks = both & -both  # how many cells across a cell stands in for, until finer ones arrive
     order = np.argsort(-blocks, kind="stable")
     size = int(np.clip(_PIECE_NANOSECONDS // cost, 1, 256))

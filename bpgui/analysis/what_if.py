@@ -18,7 +18,7 @@ class Ghost(NamedTuple):
 
 
 def what_if(document: Document, changes: Mapping[str, Any]) -> Iterator[Ghost]:
-    """Yields the ghost as it grows. A finished run has no future, so it is redone from the start."""
+    """Yields the ghost as it grows. A finished run has no future, so it is redone from epoch 0."""
     trial = Experiment(replace(document, pins=(), bookmarks=()))
     state = document.state
     finished = state.epoch > 0 and state.row == 0 and state.epoch % document.goal.epochs == 0

@@ -78,7 +78,7 @@ RUN_RECORD = np.dtype(
         (name, np.int64)
         for name in (
             *("optimizer", "loss", "any_frozen", "batch_size", "capacity", "training_rows"),
-            *("shuffle", "seed", "ordered_epoch", "sample_bits", "samples"),
+            *("shuffle", "seed", "ordered_epoch", "sample_bits", "dense_from", "samples"),
             *("updates", "epoch", "row", "rule_updates"),
         )
     ]

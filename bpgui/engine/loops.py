@@ -93,11 +93,12 @@ def train(
     outputs: Floats,
     watched: Ints,
     memory: Floats,
-) -> bool:
-    """Trains until update number `until`. True if it ended early, at the stop loss or on overflow.
+) -> None:
+    """Trains until update number `until`, or ends early at the stop loss or on overflow.
 
     History is sampled at the epochs that have at most `sample_bits` significant bits: every epoch
     at first, then ever further apart, so that it grows with the logarithm of the run's length.
+    From epoch `dense_from` on, every epoch is sampled again.
     """
     run = runs[0]
     rule = Rule(run.optimizer, run.rate, run.momentum, run.l1, run.l2, run.any_frozen != 0)
@@ -125,7 +126,8 @@ def train(
         run.row = 0
         run.epoch += 1
         lowest_bit = run.epoch & -run.epoch
-        sampling = (run.epoch >> run.sample_bits) < lowest_bit and run.samples < len(history)
+        due = (run.epoch >> run.sample_bits) < lowest_bit or run.epoch >= run.dense_from
+        sampling = due and run.samples < len(history)
         if not sampling and run.stop_loss <= 0.0:
             continue
         for testing in range(2 if sampling and training < len(x) else 1):
@@ -146,5 +148,4 @@ def train(
                 history[run.samples, Sample.OUTPUTS.value + shown + k] = memory[watched[k]]
             run.samples += 1
         if ended:
-            return True
-    return False
+            return

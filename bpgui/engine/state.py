@@ -96,6 +96,6 @@ class Trace:
 
 
 def watched_weights(network: Network) -> Ints:
-    """The weights that history follows: all of a small network's, an even spread of a large one's."""
+    """The weights that history follows: all of a small network's, a spread of a large one's."""
     count = network.weight_count
     return np.linspace(0, count - 1, min(count, WATCHED_WEIGHTS)).round().astype(np.int64)

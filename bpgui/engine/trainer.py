@@ -15,6 +15,7 @@ from bpgui.engine.workspace import Workspace
 
 _SCORING_BATCH = 32
 _SWEEP_BITS = 6  # the sampled epochs of a sweep lie at most 3% apart
+_LAST_EPOCHS = 4  # all sampled, since a cycle whose length divides the sampling step looks flat
 _NOWHERE, _NO_ERRORS = np.empty((0, 0)), np.empty(0)
 
 
@@ -46,6 +47,7 @@ class Trainer:
             seed=task.seed,
             ordered_epoch=-1,
             sample_bits=task.sample_bits,
+            dense_from=np.iinfo(np.int64).max,
         )
         if len(task.frozen):
             free = np.ones(network.weight_count)
@@ -71,7 +73,7 @@ class Trainer:
             self._space.put("w", weights)
             self._holds = None
 
-    def _train(self, until: int, history: Floats, brief: bool = False) -> bool:
+    def _train(self, until: int, history: Floats, brief: bool = False) -> None:
         space, task = self._space, self.task
         self._holds = None
         self._run["samples"] = 0
@@ -79,7 +81,7 @@ class Trainer:
             (_NOWHERE, self._watched[:0]) if brief else (self._outputs, self._watched)
         )
         arguments = task.x, task.t, self._order, until, history, outputs, watched, space.memory
-        return bool(loops.train(space.layers, self._runs, *arguments))
+        loops.train(space.layers, self._runs, *arguments)
 
     def _unload(self, before: State) -> State:
         space, run = self._space, self._run
@@ -103,6 +105,8 @@ class Trainer:
     ) -> tuple[State, Floats]:
         """The state at update `until`, or at the stop loss if that comes first, and new history."""
         width = Sample.OUTPUTS + self._outputs.size + len(self._watched)
+        if until <= state.updates:
+            return state, np.zeros((0, width))
         history = np.full((self._room_for_samples(state, until) if record else 0, width), np.nan)
         self._load(state)
         self._run["stop_loss"] = stop_loss
@@ -117,22 +121,21 @@ class Trainer:
 
         Each run starts from `state`, at epoch 0. After an overflow its losses are not finite.
         """
-        task, until = self.task, epochs * self.task.updates_per_epoch
+        until, dense_from = epochs * self.task.updates_per_epoch, max(1, epochs - _LAST_EPOCHS + 1)
         samples = np.arange(1, min(epochs, 1 << _SWEEP_BITS) + 1)
         while samples[-1] < epochs:
             samples = np.concatenate([samples, 2 * samples[-(1 << _SWEEP_BITS - 1) :]])
-        samples = np.append(samples[samples < epochs], epochs)
+        samples = np.append(samples[samples < dense_from], np.arange(dense_from, epochs + 1))
         histories = np.full((len(settings), len(samples), Sample.OUTPUTS), np.nan)
         self._load(state)
         usual, remembered = self._runs.copy(), self._space.remembered.copy()
-        self._set(stop_loss=0.0, sample_bits=_SWEEP_BITS, ordered_epoch=-1)
+        self._set(stop_loss=0.0, sample_bits=_SWEEP_BITS, dense_from=dense_from, ordered_epoch=-1)
         start = self._runs.tobytes()
         for history, (rate, momentum) in zip(histories, settings.tolist(), strict=True):
             self._runs.view(np.uint8)[:] = np.frombuffer(start, np.uint8)
             self._space.remembered[:] = remembered
             self._set(rate=rate, momentum=momentum)
-            if not self._train(until, history, brief=True):
-                history[-1, Sample.LOSS] = self._evaluate(task.x, task.t, 0, task.training_rows)[0]
+            self._train(until, history, brief=True)
         self._runs[:] = usual
         self._set(ordered_epoch=-1)
         return samples.astype(float), histories[:, :, Sample.LOSS]
@@ -140,7 +143,7 @@ class Trainer:
     def errors_with(
         self, weights: Floats, indices: Sequence[int], values: Floats, x: Floats, t: Floats
     ) -> Floats:
-        """The mean of E over some rows, with the weights at `indices` set to each row of `values`."""
+        """The mean of E over `x`, with the weights at `indices` set to each row of `values`."""
         self._load_weights(weights)
         self._holds = None
         addresses = np.array([self._space.address(index) for index in indices])
@@ -212,20 +215,8 @@ class Trainer:
         errors = np.empty(len(rows))
         self._load_weights(state.weights)
         self._evaluate(self.task.x[rows], self.task.t[rows], 0, len(rows), errors=errors)
-        return Trace(
-            rows,
-            a,
-            z,
-            slope,
-            blame,
-            delta,
-            blame[-1],
-            errors,
-            gradient,
-            penalised,
-            mean_step,
-            after,
-        )
+        of_nodes = a, z, slope, blame, delta
+        return Trace(rows, *of_nodes, blame[-1], errors, gradient, penalised, mean_step, after)
 
 
 def _plain(array: Floats) -> Floats:

@@ -73,7 +73,7 @@ class Workspace:
         return flat
 
     def by_layer(self, name: str, rows: int) -> list[Floats]:
-        """Copies of a grid for each layer. The inputs have only `a`, which stands in for the rest."""
+        """Copies of a grid for each layer. For the inputs, `a` stands in for every grid."""
         return [
             self.grids[name if n else "a", n][:rows, :nodes].copy()
             for n, nodes in enumerate(self.network.sizes)
@@ -82,4 +82,4 @@ class Workspace:
     def address(self, index: int) -> int:
         """Where in `memory` the weight with this flat index lies."""
         n, source, target = self.network.edge(index)
-        return self._offsets["w", n] + source * self.grids["w", n].shape[1] + target
+        return self._offsets["w", n] + source * _padded(self.network.sizes[n]) + target
