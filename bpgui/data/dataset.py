@@ -65,7 +65,7 @@ class Dataset:
         cells = np.atleast_2d(rows if isinstance(rows, np.ndarray) else np.array(rows, object))
         if cells.ndim != 2 or cells.shape[1] != len(columns):
             raise InputError(f"Each row needs {len(columns)} input(s).")
-        if cells.dtype.kind in "fiu":
+        if cells.dtype.kind in "fiub":
             return cells.astype(float)
         read = [[c.read(cell) for c, cell in zip(columns, row, strict=True)] for row in cells]
-        return np.array(read, float)
+        return np.array(read, float).reshape(cells.shape)

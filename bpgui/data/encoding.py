@@ -9,6 +9,7 @@ import numpy as np
 from bpgui.arrays import Floats, Ints
 from bpgui.data.dataset import Column, Dataset
 from bpgui.errors import InputError
+from bpgui.numerals import LARGEST
 
 Feature = Literal["x2", "y2", "xy", "sin-x", "sin-y"]
 Scale = Literal["standard", "none"]
@@ -44,9 +45,11 @@ class Scaling(NamedTuple):
         mean, sigma = values.mean(axis=0), values.std(axis=0)
         return cls(np.where(constant, values[0], mean), np.where(constant | (sigma == 0), 1, sigma))
 
+    @np.errstate(over="ignore")
     def apply(self, values: Floats) -> Floats:
         return np.ascontiguousarray((values - self.mean) / self.sigma)
 
+    @np.errstate(over="ignore")
     def undo(self, scaled: Floats) -> Floats:
         return scaled * self.sigma + self.mean
 
@@ -101,7 +104,8 @@ def _expand(values: Floats, columns: tuple[Column, ...], features: tuple[Feature
         values[:, [n]] == np.arange(len(column.categories)) if column.categories else values[:, [n]]
         for n, column in enumerate(columns)
     ]
-    parts += [FEATURES[feature].of(values[:, [0]], values[:, [1]]) for feature in features]
+    with np.errstate(all="ignore"):
+        parts += [FEATURES[feature].of(values[:, [0]], values[:, [1]]) for feature in features]
     return np.hstack(parts, dtype=float)
 
 
@@ -136,6 +140,8 @@ def encode(
     is_test[_held_out(data, test_fraction, seed)] = True
     rows, training = np.argsort(is_test, kind="stable"), int((~is_test).sum())
     x, t = _expand(data.inputs[rows], data.input_columns, features), data.targets[rows]
+    if not all(values.min() >= -LARGEST and values.max() <= LARGEST for values in (x, t)):
+        raise InputError(f"Inputs, their features and targets must lie within ±{LARGEST:g}.")
     output_names = tuple(column.name for column in data.target_columns)
     if data.classes:
         output_names = data.classes[-outputs:]

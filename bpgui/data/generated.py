@@ -48,4 +48,5 @@ def generate(recipe: Recipe) -> Dataset:
         radius, angle = 0.15 + 1.75 * turn, 3 * np.pi * turn + np.pi * side
     points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
     points += recipe.noise * random.normal(size=points.shape)
-    return Dataset(_PLANE, (Column("class", names),), points, side[:, None] * 1.0, recipe=recipe)
+    classes = side[:, None].astype(float)
+    return Dataset(_PLANE, (Column("class", names),), points, classes, recipe=recipe)

@@ -1,6 +1,6 @@
 """Everything that Save writes and Undo brings back, as one value that never changes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from bpgui.engine.state import State
@@ -70,8 +70,10 @@ class Document:
         return self.run, *self.pins, *(bookmark.run for bookmark in self.bookmarks)
 
     def within_budget(self) -> "Document":
-        """Thins the checkpoints of every run until they fit."""
+        """Drops the oldest pins if they leave no room, then thins checkpoints until all fits."""
         fitted = self
+        while len(fitted.pins) > 1 and _bytes_of(fitted.runs, thinned=True) > MEMORY_BUDGET:
+            fitted = replace(fitted, pins=fitted.pins[1:])
         while memory_of([fitted]) > MEMORY_BUDGET and any(run.checkpoints for run in fitted.runs):
             fitted = replace(
                 fitted,
@@ -84,7 +86,10 @@ class Document:
 
 def memory_of(documents: Iterable[Document]) -> int:
     """The bytes of their states and histories, counting what they share once."""
-    runs = {run for document in documents for run in document.runs}
-    states = {state for run in runs for state in run.states}
+    return _bytes_of({run for document in documents for run in document.runs})
+
+
+def _bytes_of(runs: Collection[Run], thinned: bool = False) -> int:
+    states = {state for run in runs for state in (run.landmarks if thinned else run.states)}
     histories = {id(run.history): run.history.nbytes for run in runs}
     return sum(4 * state.weights.nbytes for state in states) + sum(histories.values())

@@ -23,7 +23,7 @@ Numbers = str | Sequence[float] | Floats
 def as_numbers(name: str, given: Numbers) -> Floats:
     try:
         values = np.array(parse_numbers(given) if isinstance(given, str) else given, float).ravel()
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{name}: {error}") from None
     if not (abs(values) <= LARGEST).all():
         raise InputError(f"{name}: Every value must be a number within ±{LARGEST:g}.")
@@ -98,6 +98,7 @@ def edited_state(state: State, old: Setup, new: Setup, weights: Floats | None) -
     if new.settings.optimizer != old.settings.optimizer or state.rule_updates == 0:
         fresh = new.fresh_state(state.weights)
         state = replace(state, velocity=fresh.velocity, squares=fresh.squares, rule_updates=0)
-    if state.row >= new.encoding.training_rows:
+    if state.row and new.encoding.training_rows != old.encoding.training_rows:
+        # The rest of this epoch's order means nothing for another number of rows.
         state = replace(state, epoch=state.epoch + 1, row=0)
     return state

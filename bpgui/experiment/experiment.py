@@ -22,7 +22,7 @@ from bpgui.experiment.editing import Numbers, checked_weights, edited_setup, edi
 from bpgui.experiment.run import Run, Segment
 from bpgui.experiment.settings import GOAL_NAMES, Settings, read_settings
 from bpgui.experiment.setup import Setup
-from bpgui.experiment.training import advanced, piece_size
+from bpgui.experiment.training import advanced, piece_size, replayed
 from bpgui.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -80,15 +80,20 @@ class Experiment:
 
     def predict(self, rows: Any) -> Floats:
         """Outputs in the data's own units. A text input is given as its label."""
-        encoding = self.document.setup.encoding
-        x = encoding.encode(self.document.setup.data.as_inputs(rows))
+        setup = self.document.setup
+        encoding = setup.encoding
+        x = encoding.encode(setup.data.as_inputs(rows))
         return encoding.target_scaling.undo(self.trainer.predict(self.document.state.weights, x))
 
     # ── Moving through time ───────────────────────────────────────────────────────────────────────
 
     def advance(self, until: int, stop_loss: float = 0.0) -> bool:
         """Trains briefly towards update `until`. True once the loss is below `stop_loss`."""
+        checkpoints = self.document.run.checkpoints
         self.document, failure = advanced(self.document, self.trainer, until, stop_loss)
+        has_grown = self.document.run.checkpoints is not checkpoints
+        if has_grown and memory_of([self.document]) > MEMORY_BUDGET // 16:  # else not worth a count
+            self._forget_beyond_budget()
         if failure:
             raise failure
         return stop_loss > 0 and self.document.state.row == 0 and self.loss < stop_loss
@@ -97,9 +102,8 @@ class Experiment:
         """Trains `epochs` further epochs, by default the source's own number."""
         epochs = self.document.goal.epochs if epochs is None else epochs
         if epochs != 0:
-            until = self.document.run.update_at(
-                self.epoch + read_settings({"epochs": epochs})["epochs"]
-            )
+            last = self.epoch + read_settings({"epochs": epochs})["epochs"]
+            until = self.document.run.update_at(last)
             self._train_until(until, self.document.goal.stop_loss, progress)
 
     def _train_until(self, until: int, stop_loss: float, progress: Progress) -> None:
@@ -118,7 +122,7 @@ class Experiment:
         while state.updates < target:
             trainer = self._trainer_of(run.segment_at(target).setup)
             until = min(target, state.updates + piece_size(trainer.task))
-            state, _ = trainer.advance(state, until, record=False)
+            state = replayed(trainer, state, until)
             progress((state.updates - first) / (target - first))
         self.document = replace(now, state=state, place=Place(row=now.place.row))
         self._train_until(updates, 0.0, progress)
@@ -150,12 +154,12 @@ class Experiment:
         )
         setup = edited_setup(now.setup, changes, data, inputs, targets)
         given = None if weights is None else checked_weights(setup.network, weights)
-        if given is not None and "init" not in changes and np.array_equal(given, now.state.weights):
-            given = None if setup.network.sizes == now.setup.network.sizes else given
         if setup.network.sizes != now.setup.network.sizes or "init" in changes:
             edited = self._restarted(setup, setup.drawn_weights() if given is None else given)
-        elif given is not None or setup.differences(now.setup):
+        elif given is not None and not np.array_equal(given, now.state.weights):
             edited = self._branched(setup, given)
+        elif setup.differences(now.setup):
+            edited = self._branched(setup, None)
         elif goal == now.goal:
             return
         else:
@@ -236,6 +240,10 @@ class Experiment:
         self.undoable = [*self.undoable, self.document][-MOST_UNDO_STEPS:]
         self.redoable = []
         self.document = document.within_budget()
+        self._forget_beyond_budget()
+
+    def _forget_beyond_budget(self) -> None:
+        """The last edit can always be undone; earlier ones only while there is room."""
         while len(self.undoable) > 1 and memory_of([*self.undoable, self.document]) > MEMORY_BUDGET:
             del self.undoable[: len(self.undoable) // 2]
 

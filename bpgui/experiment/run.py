@@ -1,6 +1,6 @@
 """One line of training: its edits, checkpoints and history. Together they give back any moment."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -58,9 +58,14 @@ class Run:
         return 1 << ((work // task.update_cost).bit_length() + self.thinnings)
 
     @property
+    def landmarks(self) -> tuple[State, ...]:
+        """The states that thinning keeps."""
+        return self.end, *(segment.start for segment in self.segments)
+
+    @property
     def states(self) -> tuple[State, ...]:
         """Every state that the run holds in full."""
-        return (*self.checkpoints, self.end, *(segment.start for segment in self.segments))
+        return *self.checkpoints, *self.landmarks
 
     def _begun(self, updates: int) -> int:
         return bisect_right(self.segments, updates, key=lambda segment: segment.start.updates)
@@ -82,8 +87,12 @@ class Run:
         return max(candidates, key=lambda state: state.updates)
 
     def update_at(self, epoch: int) -> int:
-        earlier = [segment for segment in self.segments if segment.start.epoch < epoch]
-        return earlier[-1].update_at(epoch) if earlier else 0
+        """The update that completes `epoch`. An edit to the number of rows ends an epoch early."""
+        begun = bisect_left(self.segments, epoch, key=lambda segment: segment.start.epoch)
+        if begun == 0:
+            return 0
+        edits = [segment.start.updates for segment in self.segments[begun : begun + 1]]
+        return min([self.segments[begun - 1].update_at(epoch), *edits])
 
     def epoch_of(self, state: State) -> float:
         return self.segment_at(state.updates).epoch_of(state)
@@ -108,11 +117,14 @@ class Run:
         at = segment.start.updates
         if at == 0:
             return Run((replace(segment, label=""),), segment.start)
+        history = self.history[self.history[:, Sample.EPOCH] <= epoch]
+        if self.segment_at(at).start.updates == at < self.end.updates:
+            history = history[:-1]  # the first sample of the segment that this one replaces
         return Run(
             (*(earlier for earlier in self.segments if earlier.start.updates < at), segment),
             segment.start,
             tuple(state for state in self.checkpoints if state.updates < at),
-            self.history[self.history[:, Sample.EPOCH] <= epoch],
+            history,
             self.thinnings,
         )
 

@@ -3,6 +3,8 @@
 The defaults are those of a new network.
 """
 
+# ruff: noqa: RUF009  (`setting` makes a dataclass field, which the rule cannot see)
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
@@ -140,7 +142,7 @@ class Settings:
     def check(self) -> None:
         """Refuses combinations that make no sense."""
         hidden_layers = len(self.layers) - 2
-        if len(self.hidden) not in (1, hidden_layers):
+        if not self.hidden or len(self.hidden) not in (1, hidden_layers):
             raise InputError(
                 f"{len(self.hidden)} activations were given for {hidden_layers} hidden "
                 "layer(s). Give one name, or one for each layer."

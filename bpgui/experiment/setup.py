@@ -2,17 +2,25 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from bpgui.arrays import Floats, Ints
 from bpgui.data.dataset import Dataset
-from bpgui.data.encoding import Encoding, encode, input_count, is_plane, output_counts
+from bpgui.data.encoding import (
+    Encoding,
+    Feature,
+    Scale,
+    encode,
+    input_count,
+    is_plane,
+    output_counts,
+)
 from bpgui.engine.network import Network
 from bpgui.engine.state import State, Task
 from bpgui.errors import InputError
 from bpgui.experiment.settings import Settings, written
-from bpgui.numerals import LARGEST
 
 MOST_BATCH_VALUES = 50_000_000
 _SYMBOLS = {"learning_rate": "η ", "momentum": "μ ", "optimizer": "", "loss": "", "layers": ""}
@@ -27,14 +35,12 @@ class Setup:
     @classmethod
     def of(cls, settings: Settings, data: Dataset, earlier: "Setup | None" = None) -> "Setup":
         """Encoding a large table takes a while, so it is taken from `earlier` where it can be."""
-        settings.check()
         _check_fit(settings, data)
+        settings.check()
         choices = _encoding_choices(settings)
         if earlier and earlier.data is data and _encoding_choices(earlier.settings) == choices:
             return cls(settings, data, earlier.encoding)
-        if not all((abs(values) <= LARGEST).all() for values in (data.inputs, data.targets)):
-            raise InputError(f"Inputs and targets must be numbers within ±{LARGEST:g}.")
-        return cls(settings, data, encode(data, *choices))  # type: ignore[arg-type]
+        return cls(settings, data, encode(data, *choices))
 
     @cached_property
     def network(self) -> Network:
@@ -42,8 +48,10 @@ class Setup:
 
     @cached_property
     def frozen(self) -> Ints:
-        biases = self.network.bias_indices() if self.settings.freeze_biases else []
-        return np.union1d(self.settings.frozen, biases).astype(np.int64)
+        chosen = np.unique(np.array(self.settings.frozen, np.int64))
+        if self.settings.freeze_biases:
+            return np.union1d(chosen, self.network.bias_indices())
+        return chosen
 
     @cached_property
     def task(self) -> Task:
@@ -79,8 +87,8 @@ class Setup:
     def drawn_weights(self) -> Floats:
         return self.network.starting_weights(self.settings.init, self.settings.seed)
 
-    def with_settings(self, **changes: object) -> "Setup":
-        return Setup.of(replace(self.settings, **changes), self.data, self)  # type: ignore[arg-type]
+    def with_settings(self, **changes: Any) -> "Setup":
+        return Setup.of(replace(self.settings, **changes), self.data, self)
 
     def differences(self, other: "Setup") -> list[str]:
         """This set-up's value of everything in which it differs from `other`."""
@@ -89,19 +97,26 @@ class Setup:
             if (value := getattr(self.settings, name)) != getattr(other.settings, name):
                 label = _SYMBOLS.get(name, name.replace("_", " ") + " ")
                 found.append(label + (written(name, value) or "none"))
-        for name in "inputs", "targets":
-            mine, theirs = getattr(self.data, name), getattr(other.data, name)
-            if mine is not theirs and not np.array_equal(mine, theirs):
-                if mine.size > 4 or len(mine) > 1:
-                    return [
-                        *found,
-                        f"{self.data.rows:,} rows" if len(mine) != len(theirs) else "data",
-                    ]
-                found.append(f"{name} " + ", ".join(f"{value:g}" for value in mine[0]))
-        return found
+        return found + _data_differences(self.data, other.data)
 
 
-def _encoding_choices(s: Settings) -> tuple[object, ...]:
+def _data_differences(mine: Dataset, theirs: Dataset) -> list[str]:
+    if mine is theirs:
+        return []
+    if mine.rows != theirs.rows:
+        return [f"{mine.rows:,} row{'s' * (mine.rows > 1)}"]
+    pairs = ("inputs", mine.inputs, theirs.inputs), ("targets", mine.targets, theirs.targets)
+    changed = {name: new for name, new, old in pairs if not np.array_equal(new, old)}
+    if any(len(new) > 1 or new.size > 4 for new in changed.values()):
+        return ["data"]
+    listed = [f"{name} " + ", ".join(f"{x:g}" for x in new[0]) for name, new in changed.items()]
+    renamed = (
+        mine.input_columns != theirs.input_columns or mine.target_columns != theirs.target_columns
+    )
+    return listed or ["column names"] * renamed
+
+
+def _encoding_choices(s: Settings) -> tuple[int, tuple[Feature, ...], Scale, float, int]:
     return s.layers[-1], s.features, s.scale, s.test_fraction, s.seed
 
 

@@ -46,15 +46,28 @@ def _last_sound(trainer: "Trainer", start: State, unsound: int) -> tuple[State, 
     return best
 
 
+def replayed(trainer: "Trainer", start: State, until: int, stop_loss: float = 0.0) -> State:
+    """Repeats training that was sound when it was first done, perhaps on another computer."""
+    state, _ = trainer.advance(start, until, stop_loss, record=False)
+    if not state.is_finite():
+        raise DivergedError(
+            "The saved run is so unstable here that repeating it on this computer overflows. "
+            "Go to a bookmark or to the end of the run, or reset."
+        )
+    return state
+
+
 def advanced(
     document: Document, trainer: "Trainer", until: int, stop_loss: float
 ) -> tuple[Document, DivergedError | None]:
     """The document after one piece of training towards update `until`."""
     run, start = document.run, document.state
+    if until <= start.updates:
+        return document, None
     until = min(until, start.updates + piece_size(trainer.task))
     if start.updates < run.end.updates:
         stored = run.next_stop(start.updates)
-        state, _ = trainer.advance(start, min(until, stored.updates), stop_loss, record=False)
+        state = replayed(trainer, start, min(until, stored.updates), stop_loss)
         state = stored if state.updates == stored.updates else state
         return replace(document, state=state, place=Place(row=document.place.row)), None
     until = min(until, (start.updates // run.spacing + 1) * run.spacing)
