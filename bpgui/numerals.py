@@ -48,8 +48,9 @@ def rounded(value: float, digits: int) -> str:
     if not 1e-6 <= size < 1e7:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
         return f"{mantissa.rstrip('0').rstrip('.') if digits > 1 else mantissa}e{int(exponent)}"
-    magnitude = math.floor(math.log10(size))
-    decimals = digits - 1 - magnitude if size < 1 else max(0, digits - magnitude)
+    significant = digits + (size >= 1)
+    magnitude = int(f"{value:.{significant - 1}e}".partition("e")[2])  # 9.99999 counts as 10
+    decimals = digits - 1 - magnitude if magnitude < 0 else max(0, digits - magnitude)
     text = f"{value:.{decimals}f}"
     # Trailing zeros say "rounded", so only a number that is exact goes without them.
     is_exact = math.isclose(float(text), value, rel_tol=1e-15)

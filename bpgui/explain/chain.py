@@ -1,7 +1,7 @@
 """The chain rule for one weight, factor by factor along its paths to the error."""
 
 from functools import reduce
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from math import prod
 
 from bpgui.engine.network import Edge, Node
@@ -17,11 +17,8 @@ def _factors(terms: Terms, edge: Edge, path: list[Node]) -> list[Term]:
     trace, end = terms.trace, path[-1]
 
     def ratio(top: Term, bottom: Term, value: float) -> Term:
-        return Term(
-            derivative(top.symbol, bottom.symbol),
-            value,
-            top.tint if top.tint is not None else bottom.tint,
-        )
+        tint = bottom.tint if top.tint is None else top.tint
+        return Term(derivative(top.symbol, bottom.symbol), value, tint)
 
     def own_slope(node: Node) -> Term:
         return ratio(terms.a(node), terms.z(node), terms.value(trace.slope, node))
@@ -32,7 +29,7 @@ def _factors(terms: Terms, edge: Edge, path: list[Node]) -> list[Term]:
     else:
         miss = terms.a(end).value - terms.target(end.place).value
         factors = [ratio(error, terms.a(end), miss), own_slope(end)]
-    for node, fed in reversed(list(zip(path, path[1:], strict=False))):
+    for node, fed in reversed(list(pairwise(path))):
         tint = terms.tint_for(node)
         link = terms.weight(Edge(fed.layer, node.place, fed.place), terms.light(fed, tint))
         factors += [ratio(terms.z(fed), terms.a(node), link.value), own_slope(node)]
@@ -76,6 +73,8 @@ def chain_rule(terms: Terms, edge: Edge) -> Worked:
             parts.append(Term([others], slope - sum(line.value for line in lines)))
         lines.append(Line(name, total(parts)))
         why += " The paths to the error add up."
+    if terms.settings.loss == "squared-diagonal" and terms.settings.output == "softmax":
+        why += " This rule leaves out each softmax output's effect on the others."
     if len(terms.trace.rows) > 1:
         why += " This is the followed row's part; the update averages the batch."
     if terms.notation == "delta":

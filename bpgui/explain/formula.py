@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from bpgui.explain.markup import BLANK, Fraction, Piece, Pieces, Root, Text
 from bpgui.numerals import rounded
 
 ALL_DIGITS = 17
-Role = Literal["", "slope", "momentum", "rate", "weight", "bias", "half", "change"]
+Role = Literal["", "slope", "momentum", "rate", "weight", "bias", "half", "change", "delta"]
 Operation = Literal["+", "−", "·", "/", "^", "negate", "call", "group"]
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -155,8 +155,9 @@ def write(formula: Formula, number: Callable[[Term], str | None]) -> list[Piece]
         pieces = write(inner, number)
         lone = pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Text) else Text("")
         is_negative = lone.style == "number" and lone.text.startswith("-")
-        has_power = binding == 4 and (lone.sup or (lone.style == "number" and "e" in lone.text))
-        if _binding(inner) < binding or (is_negative and binding > 1) or has_power:
+        has_power = lone.sup or (lone.style == "number" and "e" in lone.text)
+        is_awkward_base = binding == 4 and (has_power or not lone.text)
+        if _binding(inner) < binding or (is_negative and binding > 1) or is_awkward_base:
             return [Text("("), *pieces, Text(")")]
         return pieces
 
@@ -203,9 +204,7 @@ class Line:
 
     name: Term
     formula: Formula
-    differs_from: float = field(
-        default=math.nan
-    )  # the result shows enough digits to tell them apart
+    differs_from: float = math.nan  # the result shows enough digits to tell them apart
 
     @property
     def value(self) -> float:

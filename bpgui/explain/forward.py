@@ -86,10 +86,8 @@ def activation(terms: Terms, node: Node) -> Worked:
             "sine": call("sin", z),
             "linear": z,
         }[kind]
-    title = (
-        f"{'Output' if node.layer == terms.network.last else 'Activation'} {terms.names.node(node)}"
-    )
-    title = terms.titled(title, terms.names.alias("activation", *node))
+    noun = "Output" if node.layer == terms.network.last else "Activation"
+    title = terms.titled(f"{noun} {terms.names.node(node)}", terms.names.alias("activation", *node))
     return Worked(title, _WHY[kind], [Line(terms.a(node), formula)], terms.lit)
 
 
@@ -118,10 +116,7 @@ def error(terms: Terms) -> Worked:
         formula = HALF * squares
         why = "Squaring makes every miss count, and the half cancels the 2 of the derivative."
     else:
-        if is_softmax:
-            logs = t * (z - np.logaddexp.reduce(z))
-        else:
-            logs = t * z - np.logaddexp(0, z)
+        logs = t * (z - np.logaddexp.reduce(z)) if is_softmax else t * z - np.logaddexp(0, z)
         formula = -long_sum(logs, surprise)
         why = "Cross-entropy is large when the network gives the right answer a low probability."
     return Worked(

@@ -31,11 +31,11 @@ BLANK = Text("?", "word")
 
 def with_powers_of_ten(piece: Text) -> list[Text]:
     """Writes 1.5e-7 as 1.5×10⁻⁷."""
+    if piece.style != "number":
+        return [piece]
     mantissa, _, exponent = typographic(piece.text).partition("e")
-    if piece.style != "number" or not exponent.lstrip("−").isdigit():
-        return (
-            [piece._replace(text=typographic(piece.text))] if piece.style == "number" else [piece]
-        )
+    if not exponent.lstrip("−").isdigit():
+        return [piece._replace(text=typographic(piece.text))]
     return [piece._replace(text=f"{mantissa}×10", sup=exponent)]
 
 
@@ -57,7 +57,10 @@ def _plain_piece(piece: Piece) -> str:
 
 
 def _is_compound(pieces: Pieces) -> bool:
-    return any(not isinstance(piece, Text) or piece.style == "operator" for piece in pieces)
+    return any(
+        not isinstance(piece, Text) or piece.style == "operator" or piece.text.startswith("-")
+        for piece in pieces
+    )
 
 
 _LATEX_SIGNS = {

@@ -51,7 +51,8 @@ def summary(experiment: Experiment) -> dict[str, Any]:
         result["accuracy"] = score.accuracy
     if setup.data.classes and setup.has_test_rows:
         result["test_accuracy"] = score.test_accuracy
-    if not all(map(math.isfinite, [score.loss, result.get("test_loss", 0), *experiment.outputs])):  # type: ignore[arg-type]
+    losses = [score.loss, score.test_loss] if setup.has_test_rows else [score.loss]
+    if not all(map(math.isfinite, [*losses, *experiment.outputs])):
         raise DivergedError("The loss overflows. Use smaller weights, inputs or learning rate.")
     return result
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from bpgui.explain.formula import Formula, Line, Role, Term, work_out
@@ -17,6 +17,7 @@ _LEFT_OUT: tuple[tuple[Role, float, str], ...] = (
     ("rate", 1, "The learning rate is missing: multiply the gradient by η."),
     ("half", 1, "The half is missing: E is ½ of the sum of squares."),
 )
+_TOO_EARLY = "That uses weights that are already updated. Use them as they were before this update."
 
 
 class Verdict(NamedTuple):
@@ -35,44 +36,55 @@ def _redone(line: Line, slip: Callable[[Formula], float | None]) -> float:
     return work_out(line.formula, value_of)
 
 
+def _without(line: Line, role: Role, stand_in: float) -> float:
+    return _redone(line, lambda part: stand_in if part.role == role else None)
+
+
 def _slips(line: Line) -> Iterator[tuple[float, str]]:
     is_update = not math.isnan(line.differs_from)
     if is_update:
         yield 2 * line.differs_from - line.value, "The sign is wrong: that moves the weight uphill."
-    else:
+    elif line.name.role == "delta":
         yield -line.value, "The sign is wrong. δ follows target − output; ∂E/∂z is the reverse."
-    for role, value, message in _LEFT_OUT:
-        yield _redone(line, lambda p, r=role, v=value: v if p.role == r else None), message  # type: ignore[misc]
+    else:
+        yield -line.value, "The sign is wrong."
+    for role, stand_in, message in _LEFT_OUT:
+        yield _without(line, role, stand_in), message
+    if isinstance(line.formula, Term):  # a frozen weight, which nothing is done to
+        return
     if not is_update:
-        yield _redone(line, lambda p: 0 if p.role == "bias" else None), "The bias is missing."
+        yield _without(line, "bias", 0), "The bias is missing."
 
     def too_early(part: Formula) -> float | None:
-        is_passed_through = isinstance(part, Term) and part.role == "weight"
-        is_own = (
-            isinstance(part, Term) and is_update and part.symbol[:1] and part.updated == line.value
-        )
-        return part.updated if isinstance(part, Term) and is_passed_through and not is_own else None
+        if not isinstance(part, Term) or part.role != "weight":
+            return None
+        is_own = is_update and part.updated == line.value
+        return None if is_own else part.updated
 
-    message = (
-        "That uses weights that are already updated. Use them as they were before this update."
-    )
-    yield _redone(line, too_early), message
+    yield _redone(line, too_early), _TOO_EARLY
+
+
+def _as_written(answer: str, typed: float) -> Decimal:
+    """The answer with its trailing zeros, which tell how precise it is meant to be."""
+    try:
+        return Decimal(answer.replace(",", ".").replace("−", "-"))
+    except InvalidOperation:  # a fraction
+        return Decimal(repr(typed))
 
 
 def mark(worked: Worked, answer: str) -> Verdict:
     """Judges an answer to the step's last line, at the precision with which it was typed."""
     typed, line = parse_number(answer), worked.lines[-1]
-    written = Decimal(
-        repr(typed) if "/" in answer else answer.strip().replace(",", ".").replace("−", "-")
-    )
+    written = _as_written(answer, typed)
     half_unit = 0.5000001 * 10.0 ** min(300, max(-300, int(written.as_tuple().exponent)))
-    base = 0.0 if math.isnan(line.differs_from) else line.differs_from
+    # An update is judged by its change, or typing the old weight would nearly always be right.
+    base = line.differs_from if abs(line.value - line.differs_from) > 0 else 0.0
 
     def rounds_to(value: float) -> bool:
         return abs(typed - value) <= half_unit
 
     def drifted_from(value: float) -> bool:
-        return abs(typed - value) <= _DRIFT * abs(value - base)
+        return abs(typed - value) <= _DRIFT * abs(value - base) < math.inf
 
     is_exact = math.isclose(typed, line.value, rel_tol=1e-12, abs_tol=1e-300)
     says_enough = not rounds_to(base) and (

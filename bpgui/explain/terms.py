@@ -55,7 +55,7 @@ def long_sum(values: Floats, term: Callable[[int], Formula], first: int | None =
 
 
 class Terms:
-    """Hands out terms, and notes which nodes and edges they came from so that those can light up."""
+    """Hands out terms, and notes the nodes and edges behind them so that those can light up."""
 
     def __init__(self, snapshot: Snapshot, notation: Notation) -> None:
         assert snapshot.numbers
@@ -103,7 +103,7 @@ class Terms:
         if self.notation == "gradient":
             symbol = derivative(ERROR, [Text("z", "letter", name)])
         value = self.sign * self.value(self.trace.delta, node)
-        return Term(symbol, value, self.light(node), source=source)
+        return Term(symbol, value, self.light(node), "delta", source)
 
     def weight(self, edge: Edge, tint: int | None = None) -> Term:
         index, tint = self.network.index(edge), self.lit.setdefault(edge, tint)

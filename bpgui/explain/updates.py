@@ -84,7 +84,8 @@ def _rule(terms: Terms, edge: Edge, index: int, g: Term) -> tuple[list[Line], Fo
             return [line], momentum * line.term + rate * g
         case "clipped":
             mean = letter("m", terms.trace.mean_step[edge.layer][int(terms.network.is_bias(edge))])
-            return [], momentum * (v + rate * g) * call("min", 1, CLIP / mean)
+            unclipped = momentum * (v + rate * g)
+            return [], unclipped * call("min", 1, CLIP / mean) if mean.value else unclipped
     decay = ADAM_DECAY if settings.optimizer == "adam" else RMSPROP_DECAY
     fresh = Term((), round(1 - decay, 12)) * g**2
     s = Line(
