@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from bpgui.arrays import Floats
 from bpgui.data.dataset import Dataset
 from bpgui.data.generated import generate
 from bpgui.engine.choices import Sample
@@ -40,7 +41,7 @@ def open_document(path: Path) -> Opened:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         header = msgspec.json.decode(content, type=schema.Header)
-    except (ValueError, RecursionError):
+    except (msgspec.DecodeError, ValueError, RecursionError):
         ours = b'"bpgui"' in content[:100]
         problem = "is damaged or was cut short" if ours else "is not a bpgui file"
         raise InputError(f"{path.name} {problem}.") from None
@@ -54,7 +55,7 @@ def open_document(path: Path) -> Opened:
     try:
         file = msgspec.json.decode(content, type=schema.File)
         return Opened(_document(file), file.weights is not None or file.timeline is not None)
-    except (ValueError, IndexError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, IndexError, RecursionError) as error:
         raise InputError(f"{path.name} is damaged: {str(error).rstrip('.')}.") from None
 
 
@@ -63,7 +64,12 @@ def _require(holds: object, otherwise: str) -> None:
         raise ValueError(otherwise)
 
 
-def _dataset(data: schema.Data) -> Dataset:
+def _spliced(data: schema.Data, own: Floats, before: Floats) -> Floats:
+    _require(data.first_rows + data.last_rows <= len(before), "the data shares rows that are gone")
+    return np.concatenate([before[: data.first_rows], own, before[len(before) - data.last_rows :]])
+
+
+def _dataset(data: schema.Data, before: Dataset | None = None) -> Dataset:
     if recipe := data.recipe:
         sensible = 0 < recipe.rows <= MOST_GENERATED_ROWS and 0 <= recipe.noise <= 1e6
         _require(sensible and recipe.seed >= 0, "the data's recipe is out of range")
@@ -74,6 +80,9 @@ def _dataset(data: schema.Data) -> Dataset:
     _require(data.input_columns and data.target_columns, "the data has no columns")
     inputs = unpacked(data.inputs).reshape(-1, len(data.input_columns))
     targets = unpacked(data.targets).reshape(-1, len(data.target_columns))
+    if data.first_rows or data.last_rows:
+        inputs = _spliced(data, inputs, before.inputs if before else inputs[:0])
+        targets = _spliced(data, targets, before.targets if before else targets[:0])
     _require(len(inputs) == len(targets) > 0, "inputs and targets differ in their number of rows")
     for values, columns in (inputs, data.input_columns), (targets, data.target_columns):
         for n, column in enumerate(columns):
@@ -108,7 +117,8 @@ def _check_state(run: Run, state: State) -> None:
     begun = segment.start if state.epoch == segment.start.epoch else None
     first = begun.updates if begun else segment.update_at(state.epoch)
     row = (begun.row if begun else 0) + (state.updates - first) * task.batch_size
-    _require(state.row == row and state.updates <= run.end.updates, "a state is out of place")
+    in_order = state.rule_updates <= state.updates <= run.end.updates
+    _require(in_order and state.row == row, "a state is out of place")
 
 
 def _run(stored: schema.StoredRun, segments: list[Segment], states: list[State]) -> Run:
@@ -137,12 +147,15 @@ def _document(file: schema.File) -> Document:
         weights = setup.drawn_weights() if file.weights is None else unpacked(file.weights)
         run = Run.starting(setup, checked_weights(setup.network, weights))
         return Document(file.about, goal, run, run.start)
-    datasets = [data, *map(_dataset, timeline.other_data)]
+    datasets = [data]
+    for other in timeline.other_data:
+        datasets.append(_dataset(other, datasets[-1]))
     states = [_state(stored) for stored in timeline.states]
     segments: list[Segment] = []
+    latest: dict[int, Setup] = {}  # for each data set, so that it is not encoded again and again
     for stored in timeline.segments:
-        earlier = segments[-1].setup if segments else None
-        setup = Setup.of(_settings(stored.settings)[0], datasets[stored.data], earlier)
+        earlier, its_settings = latest.get(stored.data), _settings(stored.settings)[0]
+        setup = latest[stored.data] = Setup.of(its_settings, datasets[stored.data], earlier)
         segments.append(Segment(setup, states[stored.start], stored.label))
     runs = [_run(stored, segments, states) for stored in timeline.runs]
     now, *bookmarks = marks = [

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
 from bpgui.data.dataset import Dataset
 from bpgui.engine.state import State
@@ -27,9 +29,27 @@ def _named(*groups: Any) -> dict[str, Any]:
     return {k.replace("_", "-"): v for group in groups for k, v in asdict(group).items()}
 
 
-def _data(data: Dataset) -> schema.Data:
-    values = packed(data.inputs), packed(data.targets)
-    return schema.Data(data.input_columns, data.target_columns, *values, data.remarks, data.recipe)
+def _shared_rows(data: Dataset, before: Dataset) -> tuple[int, int]:
+    """How many rows at the start, and how many more at the end, the two have in common."""
+    pairs = (data.inputs, before.inputs), (data.targets, before.targets)
+    if any(mine.shape[1] != theirs.shape[1] for mine, theirs in pairs):
+        return 0, 0
+    most = min(data.rows, before.rows)
+
+    def alike_from(direction: int) -> int:
+        alike = [(a[::direction][:most] == b[::direction][:most]).all(axis=1) for a, b in pairs]
+        return int(np.logical_and.accumulate(alike[0] & alike[1]).sum())
+
+    first = alike_from(1)
+    return first, min(alike_from(-1), most - first)
+
+
+def _data(data: Dataset, before: Dataset | None = None) -> schema.Data:
+    first, last = _shared_rows(data, before) if before else (0, 0)
+    own = slice(first, data.rows - last)
+    columns = data.input_columns, data.target_columns
+    values = packed(data.inputs[own]), packed(data.targets[own])
+    return schema.Data(*columns, *values, data.remarks, data.recipe, first, last)
 
 
 def _state(state: State) -> schema.StoredState:
@@ -68,7 +88,7 @@ def save_document(document: Document, path: Path) -> None:
             for s in segments
         ],
         [_state(state) for state in states],
-        [_data(data) for data in list(datasets)[1:]],
+        [_data(data, before) for before, data in pairwise(datasets)],
     )
     settings = _named(document.setup.settings, document.goal)
     data = _data(document.setup.data)

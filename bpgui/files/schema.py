@@ -60,6 +60,9 @@ class Data(Record):
     targets: Array | None = None
     remarks: tuple[str, ...] = ()
     recipe: Recipe | None = None
+    # An edited table stores only the rows between those that it shares with the one before it.
+    first_rows: Count = 0
+    last_rows: Count = 0
 
 
 class StoredState(Record):
