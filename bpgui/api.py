@@ -1,6 +1,8 @@
 """The two functions that scripts start from. Neither imports Qt."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -27,9 +29,35 @@ def _open(source: str | PathLike[str]) -> Opened:
     lessons, path = lesson_paths(), Path(source)
     if isinstance(source, str) and source.lower() in lessons:
         return open_document(lessons[source.lower()])
-    if not path.suffix and not path.is_file():
+    if not path.suffix and not os.access(path, os.F_OK):
         raise InputError(f"“{source}” is no lesson or file. The lessons: {', '.join(lessons)}.")
     return open_document(path)
+
+
+def _open_table(
+    path: Path,
+    target_columns: Sequence[str],
+    target_kind: TargetKind | None,
+    chosen: dict[str, Any],
+    progress: Progress,
+) -> Opened:
+    table = read_table(path, progress)
+    roles = suggest_roles(table, target_columns)
+    data = build_dataset(table, replace(roles, target_kind=target_kind or roles.target_kind))
+    # One output cannot stand for three classes, so whoever asks for it means the numbers.
+    if not target_kind and len(data.classes) > 2 and chosen.get("layers", ())[-1:] == (1,):
+        with suppress(InputError):
+            data = build_dataset(table, replace(roles, target_kind="numbers"))
+    title = path.stem.encode(errors="replace").decode()  # a file's name need not be valid text
+    return Opened(from_table(data, title, chosen), spells_out_weights=False)
+
+
+def _weights(given: Numbers | Path | None, layers: tuple[int, ...]) -> Numbers | None:
+    if not isinstance(given, Path):
+        return given
+    from bpgui.files.weights_in import read_weights
+
+    return read_weights(given, layers)
 
 
 def load(
@@ -49,10 +77,7 @@ def load(
     """
     changes: dict[str, Any] = read_settings(settings)
     if source is not None and is_table(source):
-        table = read_table(Path(source), progress)
-        roles = suggest_roles(table, target_columns)
-        data = build_dataset(table, replace(roles, target_kind=target_kind or roles.target_kind))
-        opened = Opened(from_table(data, Path(source).stem, changes), False)
+        opened = _open_table(Path(source), target_columns, target_kind, changes, progress)
     elif target_columns or target_kind:
         raise InputError("Target columns can be chosen only when the source is a table.")
     elif source is None and "layers" in changes:
@@ -62,18 +87,17 @@ def load(
     experiment = Experiment(opened.document)
     if "seed" in changes and not opened.spells_out_weights:
         changes.setdefault("init", experiment.settings.init)
-    if isinstance(weights, Path):
-        from bpgui.files.weights_in import read_weights
-
-        weights = read_weights(weights, changes.get("layers", experiment.settings.layers))
-    experiment.edit(weights=weights, inputs=inputs, targets=targets, **changes)
+    given = _weights(weights, changes.get("layers", experiment.settings.layers))
+    experiment.edit(weights=given, inputs=inputs, targets=targets, **changes)
     return Experiment(experiment.document)
 
 
 def check_save_name(path: Path) -> None:
-    """Guards against saving over a table or other work by a slip of the hand."""
+    """Guards against saving over a table by a slip of the hand, and training for nothing."""
     if path.suffix.lower() != SUFFIX:
         raise InputError(f"A saved experiment's name must end in {SUFFIX}, unlike “{path}”.")
+    if not os.access(path.parent, os.F_OK):
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
 
 
 def save(experiment: Experiment, path: str | PathLike[str]) -> None:

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -40,7 +41,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
         from importlib.metadata import version
 
         print(f"bpgui {version('bpgui')}")
@@ -70,13 +71,8 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--digits",
-        default="6" if "explain" in parser.prog else "4",
-        metavar="N",
-        help="significant digits, 2 to 15",
-    )
+def _add_reading(parser: argparse.ArgumentParser, digits: str) -> None:
+    parser.add_argument("--digits", default=digits, metavar="N", help="significant digits, 2 to 15")
     parser.add_argument("--notation", choices=("delta", "gradient"), default="delta")
     parser.add_argument("--row", metavar="N", help="the row of the batch to follow, from 1")
 
@@ -100,7 +96,7 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("--json", action="store_true", help="print one JSON object only")
         parser.add_argument("--save", type=Path, metavar="FILE.bpgui", help="save the result")
     if command in ("explain", "export"):
-        _add_reading(parser)
+        _add_reading(parser, digits="6" if command == "explain" else "4")
     if command == "export":
         from bpgui.export.catalogue import add_options
 
@@ -155,11 +151,14 @@ def _load_and_train(options: argparse.Namespace) -> Experiment:
     with _progress_bar("Training") as progress:
         experiment.train(epochs or 0, progress)
     if options.row is not None:
-        row = _whole(
-            "row", options.row, 1, len(experiment.trainer.trace(experiment.document.state).rows)
-        )
+        batch = experiment.trainer.trace(experiment.document.state).rows
+        row = _whole("row", options.row, 1, len(batch))
         experiment.move_to(replace(experiment.document.place, row=row - 1))
     return experiment
+
+
+def _within(progress: Progress, start: float, length: float) -> Progress:
+    return lambda share: progress(start + share * length)
 
 
 def _train(options: argparse.Namespace) -> None:
@@ -173,7 +172,7 @@ def _train(options: argparse.Namespace) -> None:
     with _progress_bar("Training") as progress:
         while (done := experiment.epoch - first) < epochs:
             piece = min(stride, epochs - done)
-            experiment.train(piece, lambda share: progress((done + share * piece) / epochs))  # noqa: B023
+            experiment.train(piece, _within(progress, done / epochs, piece / epochs))
             if not options.json:
                 print(progress_line(experiment), flush=True)
             if (stop := experiment.document.goal.stop_loss) and experiment.loss < stop:
@@ -199,9 +198,20 @@ def _export(options: argparse.Namespace) -> None:
         export(experiment.document, request_from(options), progress)
 
 
+def _with_negatives_attached(arguments: list[str]) -> list[str]:
+    """argparse would take -1,2 or -1e-3 for an option, so `--inputs -1,2` gets its equals sign."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
 def _run(arguments: list[str]) -> int:
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
-    options = _parser(command).parse_args(arguments)
+    options = _parser(command).parse_args(_with_negatives_attached(arguments))
     if command is None:
         from bpgui.app.launch import launch
 
@@ -223,7 +233,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        print(end="", flush=True)  # a closed pipe must show itself here, not at exit
+        return status
     except InputError as error:
         print(f"bpgui: {error}", file=sys.stderr)
         return 2
