@@ -1,0 +1,1 @@
+"""Figures, slides, worksheets and animations. Qt is imported only to draw."""

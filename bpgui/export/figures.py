@@ -1,0 +1,130 @@
+"""One view as a tightly cropped figure, whose layout owes nothing to any window."""
+
+import math
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPainter
+
+from bpgui.analysis.sweep import SIDE, run_length
+from bpgui.engine.network import Network
+from bpgui.experiment.document import Document
+from bpgui.experiment.snapshot import Snapshot
+from bpgui.export.picture import UNITS_PER_INCH, Picture, as_qimage, cropped, rasterised
+from bpgui.export.qt import on_main_thread
+from bpgui.export.request import USUAL_DPI, Request, snapshot_for
+from bpgui.progress import Progress, unwatched
+from bpgui.views.catalogue import VIEWS
+from bpgui.views.diagram_layout import MOST_CIRCLES, MOST_EDGES
+from bpgui.views.scene import Job, Look, Scene
+from bpgui.views.step_view import StepView
+from bpgui.views.sweep_plots import SweepPlot
+from bpgui.views.theme import DARK, LIGHT
+from bpgui.views.view import View
+
+_SWEEP_NANOSECONDS = 20e9
+_SIZES = {"step": (860, 520), "surface": (560, 560), "map": (600, 500), "confusion": (560, 500)}
+_PLOT_SIZE = 640, 400
+_MOST_STRETCH = 3
+
+
+def scene_for(document: Document, request: Request) -> Scene:
+    snapshot, seen = snapshot_for(document, request), request.seen
+    theme = DARK if request.dark else LIGHT
+    look = Look(theme, digits=request.digits, notation=request.notation)
+    if seen is None:
+        return Scene(snapshot, look)
+    look = replace(look, edges=seen.look.edges)
+    if request.step is not None:
+        return Scene(snapshot, look)
+    return replace(seen, snapshot=snapshot, look=look, running=False)
+
+
+def at_step(scene: Scene, step: int, whole_phase: bool = False) -> Scene:
+    place = replace(scene.document.place, step=step, whole_phase=whole_phase)
+    document = replace(scene.document, place=place)
+    return Scene(Snapshot(document, scene.snapshot.numbers), scene.look)
+
+
+def network_size(network: Network) -> QSizeF:
+    """Room for every label where that can be had, and otherwise a figure of ordinary size."""
+    tallest, gaps = max(network.sizes), network.last
+    if tallest > MOST_CIRCLES or network.weight_count > MOST_EDGES:
+        return QSizeF(min(2400, max(640, 300 + 270 * gaps)), 620)
+    gap = max(310, 55 * min(tallest, 8)) if gaps <= 3 else 220
+    pitch = 140 if tallest <= 4 else max(50, 760 // tallest)
+    return QSizeF(min(3600, 280 + gap * gaps), 70 + pitch * max(tallest, 2))
+
+
+@cache
+def _view(name: str) -> View:
+    """Kept for good, so that no widget is ever collected on a worker thread."""
+    return StepView() if name == "step" else VIEWS[name].make()
+
+
+def draw_view(painter: QPainter, area: QRectF, scene: Scene, name: str, result: Any = None) -> None:
+    view = _view(name)
+    view.result = result
+    painter.save()
+    view.draw(painter, area, scene)
+    painter.restore()
+
+
+def _job(scene: Scene, name: str) -> Job | None:
+    if isinstance(view := _view(name), SweepPlot):
+        runs = _SWEEP_NANOSECONDS / run_length(scene.document)[1]
+        view.side = min(SIDE, 2 ** max(2, math.floor(math.log2(runs) / 2)))
+    return view.job(scene)
+
+
+def job_result(scene: Scene, name: str, progress: Progress, seconds: float = math.inf) -> Any:
+    """What the view needs worked out, or as much of it as is ready after `seconds`."""
+    job, result = on_main_thread(lambda: _job(scene, name)), None
+    deadline = time.monotonic() + seconds
+    for result in job.results() if job else ():
+        progress(getattr(result, "done", 0.5))
+        if time.monotonic() > deadline:
+            break
+    return result
+
+
+def figure(scene: Scene, request: Request, result: Any) -> Picture:
+    name = request.view or "network"
+    if name == "step" and not scene.worked.lines:
+        scene = at_step(scene, 1)
+    natural = QSizeF(*_SIZES.get(name, _PLOT_SIZE))
+    if name == "network":
+        natural = network_size(scene.snapshot.network)
+    width, height = natural.width(), natural.height()
+    if request.size and request.size.height:
+        stretch = request.size.width / request.size.height * height / width
+        width *= min(max(1, stretch), _MOST_STRETCH)
+        height *= min(max(1, 1 / stretch), _MOST_STRETCH)
+    area = QRectF(0, 0, round(width), round(height))
+    paper = None if request.transparent else scene.look.theme.paper
+    return cropped(Picture(area, lambda p: draw_view(p, area, scene, name, result), paper))
+
+
+def pixel_size(area: QRectF, request: Request) -> QSize:
+    if request.size:
+        width, height = request.size
+        return QSize(width, height or max(1, round(width * area.height() / area.width())))
+    dpi = (request.dpi or USUAL_DPI) if request.suffix == ".png" else UNITS_PER_INCH
+    return (area.size() * dpi / UNITS_PER_INCH).toSize()
+
+
+def figure_image(scene: Scene, view_name: str, result: Any = None) -> QImage:
+    """The light figure of a view. Given the `result` on screen, its job is not done again."""
+    look = scene.look
+    request = Request(Path("figure.png"), view_name, look.digits, look.notation, seen=scene)
+    scene = scene_for(scene.document, request)
+    if result is None or (
+        view_name == "surface" and look.theme is not LIGHT
+    ):  # its image is tinted
+        result = job_result(scene, view_name, unwatched)
+    picture = figure(scene, request, result)
+    return as_qimage(rasterised(picture, pixel_size(picture.area, request)))

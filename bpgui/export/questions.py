@@ -1,0 +1,67 @@
+"""Worked steps turned into questions, and the numbers that a student must be given."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bpgui.engine.network import Node
+from bpgui.experiment.snapshot import Snapshot
+from bpgui.explain.formula import Apply, Formula, Line, Term, Written
+from bpgui.explain.markup import Text, plain
+from bpgui.explain.terms import Notation, Terms, Worked
+from bpgui.numerals import shown
+
+_WRITING_LINE = Text("_" * 13)
+_CONSTANTS = "η", "μ", "λ", "ε"
+_MEMORY = "p", "v", "s", "m"
+
+
+class _Question(Line):
+    """Symbols only: the numbers that go into one step are the answers to earlier ones."""
+
+    def written(self, digits: int, blanks: Sequence[Line] = ()) -> Written:
+        return super().written(digits)._replace(numbers=(), result=[_WRITING_LINE])
+
+
+def _terms(formula: Formula) -> Iterator[Term]:
+    if isinstance(formula, Term):
+        yield formula
+    elif isinstance(formula, Apply):
+        for part in formula.parts:
+            yield from _terms(part)
+
+
+def _named(steps: Sequence[Worked], letters: Sequence[str]) -> dict[str, Term]:
+    return {
+        plain(term.symbol): term
+        for step in steps
+        for line in step.lines
+        for term in _terms(line.formula)
+        if term.symbol and isinstance(term.symbol[0], Text) and term.symbol[0].text in letters
+        if term.role not in ("weight", "bias")  # a lesson may call its weights v
+    }
+
+
+def question(step: Worked, digits: int) -> Worked:
+    """The step with its results blank. What the update rule remembers is given beside the title."""
+    memory = (f"{name} = {shown(t.value, digits)}" for name, t in _named([step], _MEMORY).items())
+    lines = [_Question(line.name, line.formula) for line in step.lines]
+    return replace(step, why=", ".join(memory), lines=lines)
+
+
+def givens(snapshot: Snapshot, notation: Notation, steps: Sequence[Worked]) -> list[Worked]:
+    terms, network = Terms(snapshot, notation), snapshot.network
+    weights = [terms.weight(network.edge(index)) for index in range(network.weight_count)]
+    groups = {
+        "Inputs": [terms.a(Node(0, place)) for place in range(network.sizes[0])],
+        "Targets": [terms.target(place) for place in range(network.sizes[-1])],
+        "Constants": list(_named(steps, _CONSTANTS).values()),
+        "Weights": [term for term in weights if term.role == "weight"],
+        "Biases": [term for term in weights if term.role == "bias"],
+    }
+    return [
+        Worked(
+            title, "", [Line(replace(t, tint=None), Term((), t.value)) for t in group], brief=True
+        )
+        for title, group in groups.items()
+        if group
+    ]
