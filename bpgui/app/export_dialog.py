@@ -1,0 +1,251 @@
+"""One dialog for every export."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QImage, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
+
+from bpgui.app import export_work
+from bpgui.app.export_form import ExportForm
+from bpgui.app.export_preview import ExportPreview
+from bpgui.app.export_task import ExportTask
+from bpgui.errors import InputError
+from bpgui.export.catalogue import Export, all_exports
+from bpgui.export.request import Request
+from bpgui.progress import Progress
+from bpgui.views.scene import Scene
+
+_FIRST = "network", "step", "slides", "worksheet", "animation", "window"
+_TYPING_MILLISECONDS = 120
+
+
+class ExportDialog(QDialog):
+    exported = Signal(str)
+
+    def __init__(self, parent: QWidget, scene: Scene, view: str = "network") -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self._scene, self._farewell = scene, ""
+        self._previewing: ExportTask | None = None
+        self._exporting: ExportTask | None = None
+        self._by_view: dict[str, list[Export]] = {name: [] for name in _FIRST}
+        for each in *all_exports(), export_work.window_export(parent.window().grab().toImage()):
+            if each.applies(scene.snapshot.setup):
+                self._by_view.setdefault(each.view, []).append(each)
+        self.names = [name for name, exports in self._by_view.items() if exports]
+        self._build()
+        self._soon = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._soon.timeout.connect(self._start_preview)
+        self.form.changed.connect(self._options_changed)
+        self.views.currentRowChanged.connect(self._offer_formats)
+        self.choose(view if view in self.names else "network")
+        self.views.setFocus()
+
+    def _build(self) -> None:
+        self.views = QListWidget()
+        self.views.setAccessibleName("What to export")
+        self.views.addItems([self._by_view[name][0].title for name in self.names])
+        self.views.setFixedWidth(self.views.sizeHintForColumn(0) + 48)
+        self.preview, self.form = ExportPreview(), ExportForm()
+        self.form.setFixedWidth(260)
+        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setAccessibleName("Progress")
+        self.bar.setFixedWidth(180)
+        self.bar.hide()
+        foot = QHBoxLayout()
+        foot.addWidget(self.message, 1)
+        foot.addWidget(self.bar)
+
+        def button(text: str, action: Callable[[], None]) -> QPushButton:
+            made = QPushButton(text, autoDefault=False)
+            made.setAccessibleName(text.strip("…").replace("&", ""))
+            made.clicked.connect(action)
+            foot.addWidget(made)
+            return made
+
+        self.cancel_button = button("Cancel", self.reject)
+        self.copy_button = button("&Copy to clipboard", self.copy)
+        self.save_button = button("&Save…", self._ask_where)
+        self.save_button.setProperty("primary", True)
+        self.save_button.setDefault(True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(16, 16, 16, 14)
+        grid.setSpacing(14)
+        for column, part in enumerate([self.views, self.preview, self.form]):
+            grid.addWidget(part, 0, column)
+        grid.addLayout(foot, 1, 0, 1, 3)
+        self.resize(1140, 610)
+
+    def choose(self, view: str, suffix: str | None = None) -> None:
+        self.views.setCurrentRow(self.names.index(view))
+        if suffix:
+            self.form.format.setCurrentIndex(max(0, self.form.format.findData(suffix)))
+
+    def _offer_formats(self, row: int) -> None:
+        self.preview.present(QImage())
+        self.form.offer(self._by_view[self.names[row]])
+
+    def _request(self, path: Path) -> Request:
+        look, view = self._scene.look, self.form.chosen.view
+        return Request(
+            path, view, look.digits, look.notation, seen=self._scene, **self.form.values()
+        )
+
+    def _started(self, work: Callable[..., object], path: Path | None, *more: object) -> ExportTask:
+        chosen = self.form.chosen
+        request = self._request(path or Path("export" + chosen.suffix))
+        job: Callable[[Progress], object] = partial(
+            work, chosen, self._scene.document, request, *more
+        )
+        return ExportTask(job)
+
+    # ── The preview ───────────────────────────────────────────────────────────────────────────────
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.is_busy:
+            self._soon.start()
+
+    def _options_changed(self) -> None:
+        self._stop_preview()
+        self._allow(True)
+        self.message.setText("Preparing the preview…")
+        self._soon.start()
+
+    def _stop_preview(self) -> None:
+        self._soon.stop()
+        if self._previewing:
+            self._previewing.cancel()
+        self._previewing = None
+
+    def _start_preview(self) -> None:
+        self._stop_preview()
+        try:
+            self._previewing = self._started(export_work.previewed, None, self.preview.room)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        self._previewing.succeeded.connect(self._show_preview)
+        self._previewing.failed.connect(self._refuse)
+
+    def _show_preview(self, previewed: tuple[QImage | str, str]) -> None:
+        if self.sender() is self._previewing:
+            self._previewing = None
+            self.preview.present(previewed[0])
+            self.message.setText(previewed[1])
+
+    def _refuse(self, reason: str) -> None:
+        self._previewing = None
+        self.preview.present(QImage())
+        self.message.setText(reason)
+        self._allow(False)
+
+    def _allow(self, allowed: bool) -> None:
+        self.save_button.setEnabled(allowed)
+        self.copy_button.setEnabled(allowed and export_work.can_copy(self.form.chosen))
+
+    # ── Saving and copying ────────────────────────────────────────────────────────────────────────
+
+    @property
+    def is_busy(self) -> bool:
+        return self._exporting is not None
+
+    def _ask_where(self) -> None:
+        chosen = self.form.chosen
+        words = re.findall(r"\w+", self._scene.document.about.title.lower().replace("’", ""))
+        chooser = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setDefaultSuffix(chosen.suffix)
+        stem = "-".join(words)[:40].removesuffix(chosen.view).strip("-")
+        chooser.selectFile(f"{stem}-{chosen.view}{chosen.suffix}".lstrip("-"))
+        chooser.fileSelected.connect(self.save_to)
+        chooser.open()
+
+    def save_to(self, path: Path | str) -> None:
+        """Returns at once. `exported` follows, or else the dialog says what went wrong."""
+        path, suffixes = Path(path), [each.suffix for each in self._by_view[self.form.chosen.view]]
+        if path.suffix.lower() not in suffixes:
+            self.message.setText(f"End the name in {' or '.join(suffixes)}, unlike “{path.name}”.")
+        elif not self.is_busy:
+            self.choose(self.form.chosen.view, path.suffix.lower())
+            self._begin(export_work.save, path, f"Exported {path.name}")
+
+    def copy(self) -> None:
+        if not self.is_busy:
+            self._begin(export_work.clipping, None, "Copied to the clipboard")
+
+    def _begin(self, work: Callable[..., object], path: Path | None, farewell: str) -> None:
+        self._stop_preview()
+        try:
+            task = self._started(work, path)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        self._farewell = farewell
+        task.progressed.connect(self._show_progress)
+        task.succeeded.connect(self._succeed)
+        task.failed.connect(self._fail)
+        self._set_exporting(task, "Exporting…")
+
+    def _set_exporting(self, task: ExportTask | None, message: str) -> None:
+        self._exporting = task
+        if task:
+            self.cancel_button.setFocus()
+        self.message.setText(message)
+        self.bar.setValue(0)
+        self.bar.setVisible(self.is_busy)
+        self._allow(not self.is_busy)
+        for part in self.views, self.form:
+            part.setEnabled(not self.is_busy)
+
+    def _show_progress(self, share: float) -> None:
+        self.bar.setValue(round(share * self.bar.maximum()))
+
+    def _succeed(self, outcome: Any) -> None:
+        if self.sender() is not self._exporting:  # cancelled, but too late to stop a file
+            if outcome is None:
+                self.message.setText("The file was already complete.")
+            return
+        if isinstance(outcome, export_work.Clipping):
+            QApplication.clipboard().setMimeData(outcome.as_mime_data())
+        self._set_exporting(None, self._farewell)
+        self.exported.emit(self._farewell)
+        self.accept()
+
+    def _fail(self, reason: str) -> None:
+        self._set_exporting(None, reason)
+
+    def reject(self) -> None:
+        """Cancel and Esc stop an export that is under way, and otherwise close the dialog."""
+        if self._exporting:
+            self._exporting.cancel()
+            self._set_exporting(None, "Cancelled.")
+        else:
+            super().reject()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.is_busy:
+            self.reject()
+        super().closeEvent(event)
+
+    def done(self, result: int) -> None:
+        self._stop_preview()
+        super().done(result)
