@@ -50,7 +50,10 @@ def exercise(snapshot: Snapshot, seed: int | None, digits: int) -> Document:
     else:
         random = np.random.default_rng(seed)
         x, t = _tenths(random, sizes[0]), _targets(random, setup)
-        state = setup.fresh_state(_tenths(random, setup.network.weight_count))
+        weights = _tenths(random, setup.network.weight_count)
+        if len(names := document.about.weight_names) == len(weights):
+            weights = weights[[names.index(name) for name in names]]  # one name, one number
+        state = setup.fresh_state(weights)
     data = replace(plain_row(sizes[0], sizes[-1]), inputs=x[None, :], targets=t[None, :])
     alone = replace(setup.settings, scale="none", features=(), test_fraction=0.0, batch_size=1)
     run = Run.starting(Setup.of(alone, data), state.weights)

@@ -4,6 +4,7 @@ import math
 import time
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ _SWEEP_NANOSECONDS = 20e9
 _SIZES = {"step": (860, 520), "surface": (560, 560), "map": (600, 500), "confusion": (560, 500)}
 _PLOT_SIZE = 640, 400
 _MOST_STRETCH = 3
+_MOST_LABELS = 48  # between two layers; more would hide the edges
 
 
 def scene_for(document: Document, request: Request) -> Scene:
@@ -50,12 +52,18 @@ def at_step(scene: Scene, step: int, whole_phase: bool = False) -> Scene:
     return Scene(Snapshot(document, scene.snapshot.numbers), scene.look)
 
 
+def before_any_result(scene: Scene) -> Scene:
+    return replace(at_step(scene, 1, whole_phase=True), concealed=True)
+
+
 def network_size(network: Network) -> QSizeF:
     """Room for every label where that can be had, and otherwise a figure of ordinary size."""
     tallest, gaps = max(network.sizes), network.last
     if tallest > MOST_CIRCLES or network.weight_count > MOST_EDGES:
         return QSizeF(min(2400, max(640, 300 + 270 * gaps)), 620)
-    gap = max(310, 55 * min(tallest, 8)) if gaps <= 3 else 220
+    if max(before * after for before, after in pairwise(network.sizes)) > _MOST_LABELS:
+        return QSizeF(min(3600, 280 + 230 * gaps), 70 + max(46, 520 // tallest) * tallest)
+    gap = max(310, 72 * min(tallest, 6)) if gaps <= 3 else 220
     pitch = 140 if tallest <= 4 else max(50, 760 // tallest)
     return QSizeF(min(3600, 280 + gap * gaps), 70 + pitch * max(tallest, 2))
 

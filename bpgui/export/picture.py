@@ -48,6 +48,7 @@ class ScalingPainter(QPainter):
             pen.setCosmetic(False)
             self.setTransform(self._outer)
             self.setPen(pen)
+            self.setBrush(Qt.BrushStyle.NoBrush)
         super().drawPath(path)
         self.restore()
 

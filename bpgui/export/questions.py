@@ -50,7 +50,8 @@ def question(step: Worked, digits: int) -> Worked:
 
 def givens(snapshot: Snapshot, notation: Notation, steps: Sequence[Worked]) -> list[Worked]:
     terms, network = Terms(snapshot, notation), snapshot.network
-    weights = [terms.weight(network.edge(index)) for index in range(network.weight_count)]
+    every = (terms.weight(network.edge(index)) for index in range(network.weight_count))
+    weights = {(plain(term.symbol), term.value): term for term in every}.values()
     groups = {
         "Inputs": [terms.a(Node(0, place)) for place in range(network.sizes[0])],
         "Targets": [terms.target(place) for place in range(network.sizes[-1])],

@@ -11,7 +11,7 @@ from bpgui.experiment.settings import written
 from bpgui.experiment.setup import Setup
 from bpgui.explain.plan import PHASES
 from bpgui.explain.steps import worked_start
-from bpgui.export.figures import at_step, network_size
+from bpgui.export.figures import at_step, before_any_result, network_size
 from bpgui.export.picture import Picture
 from bpgui.export.request import Per
 from bpgui.numerals import exact
@@ -23,7 +23,7 @@ from bpgui.views.sheet import Sheet
 SLIDE = QRectF(0, 0, 1280, 720)
 MOST_PAGES = 500
 _MOST_USUAL_VALUES = 80
-_MOST_LINES, _SMALLEST_TYPE = 20, 18
+_MOST_LINES, _SMALLEST_TYPE = 16, 18
 _MARGIN, _RULE = 40, 62
 _BODY = SLIDE.adjusted(_MARGIN - 16, _RULE + 16, 16 - _MARGIN, -16)
 
@@ -98,7 +98,8 @@ def _readable_sheet(scene: Scene, width: float, height: float) -> tuple[Sheet, i
 def _draw_step(painter: QPainter, scene: Scene, corner: str) -> None:
     _draw_phases(painter, scene, draw_header(painter, scene, corner))
     graph, rest, scale = split_body(scene)
-    draw_network(painter, graph, scaled(scene, scale))
+    drawn = scene if scene.document.place.step else before_any_result(scene)
+    draw_network(painter, graph, scaled(drawn, scale))
     worked, theme, left, y = scene.worked, scene.look.theme, rest.left(), rest.top() - 20
     for line in wrapped(worked.title, 26, 0.94 * rest.width())[:2]:
         write(

@@ -15,7 +15,7 @@ from bpgui.experiment.snapshot import take_snapshot
 from bpgui.explain.terms import Worked
 from bpgui.explain.transcript import all_steps
 from bpgui.export.exercise import exercise
-from bpgui.export.figures import at_step, network_size
+from bpgui.export.figures import at_step, before_any_result, network_size
 from bpgui.export.picture import Picture
 from bpgui.export.qt import on_main_thread
 from bpgui.export.questions import givens, question
@@ -148,7 +148,7 @@ def worksheet(lesson: Scene, seed: int | None, progress: Progress) -> list[Pictu
         partial(sheet.heading, title, 22, "Name " + "_" * 36),
         partial(sheet.paragraph, task, LIGHT.ink),
         partial(sheet.paragraph, facts),
-        partial(sheet.network, replace(at_step(scene, 1, whole_phase=True), concealed=True)),
+        partial(sheet.network, before_any_result(scene)),
         *(partial(sheet.given, g) for g in givens(snapshot, look.notation, [w for _, w in steps])),
         partial(key.heading, "Answer key", 22, version.removeprefix(", ")),
         partial(key.paragraph, "The values and δs of this update, and the weights after it."),
