@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QResizeEvent
@@ -219,13 +218,16 @@ class ExportDialog(QDialog):
     def _show_progress(self, share: float) -> None:
         self.bar.setValue(round(share * self.bar.maximum()))
 
-    def _succeed(self, outcome: Any) -> None:
+    def _succeed(self, outcome: QImage | str | None) -> None:
         if self.sender() is not self._exporting:  # cancelled, but too late to stop a file
             if outcome is None:
                 self.message.setText("The file was already complete.")
             return
-        if isinstance(outcome, export_work.Clipping):
-            QApplication.clipboard().setMimeData(outcome.as_mime_data())
+        # Not setMimeData: a QMimeData made in Python crashes the process as it exits.
+        if isinstance(outcome, QImage):
+            QApplication.clipboard().setImage(outcome)
+        elif outcome is not None:
+            QApplication.clipboard().setText(outcome)
         self._set_exporting(None, self._farewell)
         self.exported.emit(self._farewell)
         self.accept()

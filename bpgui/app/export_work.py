@@ -4,10 +4,9 @@ import io
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from PIL import Image
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
 from bpgui.errors import InputError
@@ -25,22 +24,6 @@ _BINARY = {
     ".onnx": "An ONNX model that predicts from raw rows.",
 }
 _LINES, _LINE_LENGTH = 80, 300
-
-
-class Clipping(NamedTuple):
-    image: QImage | None = None
-    text: str = ""
-    svg: bytes = b""
-
-    def as_mime_data(self) -> QMimeData:
-        data = QMimeData()
-        if self.image is None:
-            data.setText(self.text)
-        else:
-            data.setImageData(self.image)
-        if self.svg:
-            data.setData("image/svg+xml", self.svg)
-        return data
 
 
 def window_export(picture: QImage) -> Export:
@@ -91,12 +74,12 @@ def previewed(
     return "\n".join(first), f"{len(content):,} bytes"
 
 
-def clipping(chosen: Export, document: Document, request: Request, progress: Progress) -> Clipping:
+def clipping(
+    chosen: Export, document: Document, request: Request, progress: Progress
+) -> QImage | str:
     """A figure is always copied as pixels, since few programs paste anything else."""
     if chosen.suffix in PICTURES:
-        png = _content(chosen, document, replace(request, path=Path("copy.png")), progress)
-        svg = _content(chosen, document, request, progress) if chosen.suffix == ".svg" else b""
-        return Clipping(_image(png), svg=svg)
+        return _image(_content(chosen, document, replace(request, path=Path("a.png")), progress))
     if len(content := _content(chosen, document, request, progress)) > MOST_COPIED_BYTES:
         raise InputError(f"{len(content):,} bytes are too many for the clipboard. Save a file.")
-    return Clipping(text=content.decode("utf-8-sig"))
+    return content.decode("utf-8-sig")
