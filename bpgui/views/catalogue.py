@@ -1,0 +1,68 @@
+"""Every view by name, and where it applies."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bpgui.experiment.document import Document
+from bpgui.experiment.setup import Setup
+from bpgui.views.data_plots import MapPlot, PredictedPlot
+from bpgui.views.matrix_plots import ConfusionPlot, GradientsPlot, ProductPlot
+from bpgui.views.network_view import NetworkView
+from bpgui.views.surface_plot import SurfacePlot
+from bpgui.views.sweep_plots import SeedsPlot, SweepPlot
+from bpgui.views.time_plots import AccuracyPlot, LossPlot, OutputsPlot, WeightsPlot
+from bpgui.views.view import View
+
+
+class Kind(NamedTuple):
+    title: str
+    make: Callable[[], View]
+    applies: Callable[[Setup], bool] = lambda setup: True
+    needs: str = ""
+
+
+def _is_mappable(setup: Setup) -> bool:
+    columns = setup.data.input_columns
+    return len(columns) <= 2 and not any(column.categories for column in columns)
+
+
+def _is_linear(setup: Setup) -> bool:
+    network = setup.network
+    return set(network.activations) == {"linear"} and network.weight_count <= 100_000
+
+
+VIEWS: dict[str, Kind] = {
+    "network": Kind("Network", NetworkView),
+    "outputs": Kind("Outputs", OutputsPlot),
+    "loss": Kind("Loss", LossPlot),
+    "weights": Kind("Weights", WeightsPlot),
+    "map": Kind("Map", MapPlot, _is_mappable, "one or two numeric inputs"),
+    "accuracy": Kind(
+        "Accuracy", AccuracyPlot, lambda s: bool(s.data.classes), "a target of classes"
+    ),
+    "confusion": Kind(
+        "Confusion matrix",
+        ConfusionPlot,
+        lambda s: 0 < len(s.data.classes) <= 100,
+        "a target of up to 100 classes",
+    ),
+    "predicted": Kind(
+        "Predicted and actual",
+        PredictedPlot,
+        lambda s: s.data.rows > 1 and not s.data.classes,
+        "several rows with numeric targets",
+    ),
+    "gradients": Kind("Gradient by layer", GradientsPlot),
+    "product": Kind("Product of the weights", ProductPlot, _is_linear, "linear layers only"),
+    "sweep": Kind("Sweep of η and μ", SweepPlot),
+    "seeds": Kind("Spread over seeds", SeedsPlot),
+    "surface": Kind("Loss surface", SurfacePlot),
+}
+
+
+def usual_view(document: Document) -> str:
+    """The view that best shows this document learning."""
+    setup = document.setup
+    liked = ["outputs"] if setup.data.rows == 1 else ["map", "confusion", "predicted", "accuracy"]
+    own = [document.about.view] if document.about.view in set(VIEWS) - {"network", "loss"} else []
+    return next(name for name in own + liked if VIEWS[name].applies(setup))

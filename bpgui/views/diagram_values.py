@@ -1,0 +1,173 @@
+"""Which numbers the network diagram shows at a scene's step, and how they are written."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.engine.network import Edge, Node
+from bpgui.explain.plan import Key, Kind
+from bpgui.numerals import exact, fixed, shown
+from bpgui.views.scene import Scene
+
+
+def round_limit(largest: float) -> float:
+    """The end of a colour scale: a round number just above the largest size."""
+    if not 1e-300 < largest < 1e300:
+        return 1.0 if largest < 1 else 1e300
+    unit = 10.0 ** math.floor(math.log10(largest))
+    steps = 1, 1.5, 2, 3, 4, 5, 6, 8, 10
+    return float(f"{next((s for s in steps if s * unit >= largest), 10) * unit:.2g}")
+
+
+class DiagramValues:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.network = scene, scene.snapshot.network
+        numbers = scene.snapshot.numbers
+        self.trace = numbers.trace if numbers else None
+        self.is_stepping = scene.document.place.step > 0
+        self.updated = max(0, scene.known_steps - scene.plan.steps_of("Update")[0] + 1)
+        self.edges = self._edge_values()
+        largest = max(self.edges.max(), -self.edges.min())
+        if not math.isfinite(largest):
+            largest = abs(self.edges[np.isfinite(self.edges)]).max(initial=0)
+        self.limit = round_limit(largest)
+        extra = 0 if scene.look.edges == "weight" else 1
+        self._decimals = max(
+            0,
+            scene.look.digits
+            - extra
+            - math.ceil(math.log10(self.limit))
+            + (self.limit >= 1)
+            - (self.limit == 1),
+        )
+        self._is_scientific = not 2e-5 < self.limit < 1e5
+        sign = int(bool((self.edges < 0).any()))
+        self.characters = sign + (
+            8 if self._is_scientific else len(fixed(self.limit, self._decimals))
+        )
+
+    def _edge_values(self) -> Floats:
+        look, document, done = self.scene.look, self.scene.document, self.updated
+        state = document.state
+        after = self.trace.after if self.trace else state
+        if look.edges == "gradient":
+            values = np.full(len(state.weights), np.nan)
+            if self.trace:
+                known = done if self.is_stepping else len(values)
+                values[:known] = self.trace.gradient[:known] * (
+                    1 if look.notation == "delta" else -1
+                )
+            return values
+        old, new = (
+            (state.change, after.change)
+            if look.edges == "last change"
+            else (state.weights, after.weights)
+        )
+        values = np.concatenate([new[:done], old[done:]]) if done else old
+        return values - document.run.start.weights if look.edges == "change since start" else values
+
+    @property
+    def edge_title(self) -> str:
+        look = self.scene.look
+        if look.edges == "gradient":
+            return "gradient g" if look.notation == "delta" else "gradient ∂E/∂w"
+        return look.edges
+
+    def edge(self, edge: Edge) -> float:
+        return float(self.edges[self.network.index(edge)])
+
+    def share(self, edge: Edge) -> float:
+        value = self.edge(edge)
+        return max(-1.0, min(1.0, value / self.limit)) if value == value else 0.0
+
+    def edge_text(self, edge: Edge) -> str:
+        value = self.edge(edge)
+        if not math.isfinite(value):
+            return ""
+        return (
+            shown(value, 2)
+            if self._is_scientific and abs(value) < 2e-5
+            else shown(value, 3)
+            if self._is_scientific
+            else fixed(value, self._decimals)
+        )
+
+    def is_known(self, kind: Kind, node: Node) -> bool:
+        if node.layer == 0:
+            return kind == "activation"
+        return self.scene.plan.step(Key(kind, *node)) <= self.scene.known_steps
+
+    @cached_property
+    def activations(self) -> list[Floats]:
+        """For each layer, with NaN for what is not worked out yet."""
+        snapshot, plan = self.scene.snapshot, self.scene.plan
+        layers = [snapshot.setup.encoding.x[snapshot.encoded_row]]
+        for layer in self.network.layers:
+            values = np.full(count := self.network.sizes[layer], np.nan)
+            if self.trace:
+                steps = np.linspace(
+                    *(plan.step(Key("activation", layer, p)) for p in (0, count - 1)), count
+                )
+                known = steps <= self.scene.known_steps + 0.5
+                values[known] = self.trace.a[layer][snapshot.row][known]
+            layers.append(values)
+        return layers
+
+    def node_text(self, node: Node) -> str:
+        value, digits = float(self.activations[node.layer][node.place]), self.scene.look.digits
+        if math.isnan(value):
+            return ""
+        if node.layer == 0 and len(exact(value)) <= digits + 3:
+            return shown(value, digits + 3)
+        return fixed(value, max(0, digits - max(0, len(f"{abs(value):.0f}") - 1)))
+
+    def note(self, node: Node) -> tuple[str, str] | None:
+        """The symbol and value below a node: its δ once that is known, and until then its sum."""
+        if not (self.trace and self.is_stepping):
+            return None
+        look, row = self.scene.look, self.scene.snapshot.row
+        if self.is_known("delta", node):
+            delta = float(self.trace.delta[node.layer][row, node.place])
+            if look.notation == "delta":
+                return "δ", shown(delta, look.digits)
+            return "∂E/∂z", shown(-delta, look.digits)
+        if self.is_known("sum", node):
+            return "z", shown(float(self.trace.z[node.layer][row, node.place]), look.digits)
+        return None
+
+    @property
+    def targets(self) -> Floats:
+        snapshot = self.scene.snapshot
+        return np.asarray(snapshot.setup.encoding.t[snapshot.encoded_row])
+
+    @property
+    def error_text(self) -> str:
+        if not self.trace or self.scene.known_steps < self.scene.plan.steps_of("Error")[0]:
+            return ""
+        return shown(float(self.trace.errors[self.scene.snapshot.row]), self.scene.look.digits)
+
+    def describe(self, part: Node | Edge) -> str:
+        """Exact values, for hovering. What is hidden from the class stays hidden."""
+        names, trace, row = self.scene.names, self.trace, self.scene.snapshot.row
+        tells = trace is not None and not self.scene.concealed
+        if isinstance(part, Edge):
+            index, state = self.network.index(part), self.scene.document.state
+            lines = [
+                f"{names.weight(part)} = {exact(state.weights[index])}",
+                names.weight_alias(part),
+            ]
+            if trace and tells:
+                lines.append(f"gradient g = {exact(trace.gradient[index])}")
+                lines.append(f"next change = {exact(trace.after.change[index])}")
+            lines.append(f"last change = {exact(state.change[index])}" if state.updates else "")
+            lines.append("frozen" if index in self.scene.snapshot.setup.frozen else "")
+        elif part.layer == 0:
+            lines = [f"{names.node(part)} = {exact(self.activations[0][part.place])}"]
+        elif trace and tells:
+            symbols = (names.node(part), trace.a), ("z", trace.z), ("δ", trace.delta)
+            lines = [f"{s} = {exact(values[part.layer][row, part.place])}" for s, values in symbols]
+        else:
+            lines = [names.node(part)]
+        return "\n".join(filter(None, lines))

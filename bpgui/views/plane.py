@@ -1,0 +1,57 @@
+"""The area around data with one or two numeric inputs, on which maps are worked out."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bpgui.arrays import Floats
+from bpgui.data.dataset import Dataset
+from bpgui.engine.compiler import trainer_for
+from bpgui.experiment.snapshot import Snapshot
+
+_BUDGET = 30_000_000  # weights × points that can be worked out well within a frame
+
+
+class Bounds(NamedTuple):
+    low: Floats
+    high: Floats
+
+
+@lru_cache(maxsize=1)
+def bounds_of(data: Dataset) -> Bounds:
+    low, high = data.inputs.min(axis=0), data.inputs.max(axis=0)
+    margin = np.where(high > low, (high - low) * (0.3 if data.rows < 10 else 0.06), abs(high) + 1)
+    # Round bounds stay put while points are added inside them.
+    unit = 10 ** np.floor(np.log10(margin))
+    return Bounds(np.floor((low - margin) / unit) * unit, np.ceil((high + margin) / unit) * unit)
+
+
+def grid_points(snapshot: Snapshot, side: int) -> Floats:
+    """Cell centres in the data's units: side or side × side rows of inputs, fewer if that is slow."""
+    (low, high), room = bounds_of(snapshot.setup.data), _BUDGET / snapshot.network.weight_count
+    side = max(6, min(side, int(room ** (1 / len(low)))))
+    steps = low + (high - low) * (np.arange(side)[:, None] + 0.5) / side
+    return np.stack(np.meshgrid(*steps.T), axis=-1)
+
+
+def outputs_over(snapshot: Snapshot, points: Floats) -> Floats:
+    encoding = snapshot.setup.encoding
+    x = encoding.encode(points.reshape(-1, points.shape[-1]))
+    outputs = trainer_for(snapshot.setup.task).predict(snapshot.document.state.weights, x)
+    return encoding.target_scaling.undo(outputs).reshape(*points.shape[:-1], -1)
+
+
+def node_maps(snapshot: Snapshot, side: int = 28) -> list[Floats]:
+    """For each layer, nodes × side × side values from −1 to 1, with the top row first."""
+    points = grid_points(snapshot, side)[::-1]
+    x = snapshot.setup.encoding.encode(points.reshape(-1, 2))
+    layers = trainer_for(snapshot.setup.task).activations(snapshot.document.state.weights, x)
+    maps = []
+    for kind, values in zip(("", *snapshot.network.activations), layers, strict=True):
+        by_node = np.nan_to_num(values.T).reshape(-1, *points.shape[:2])
+        bounded = kind in ("tanh", "sigmoid", "sine")
+        maps.append(
+            by_node / (1 if bounded else abs(by_node).max(axis=(1, 2), keepdims=True) + 1e-300)
+        )
+    return maps

@@ -1,0 +1,290 @@
+"""A themed pyqtgraph plot with a key above it. This is the only module that uses pyqtgraph."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsScene
+
+from bpgui.arrays import Floats
+from bpgui.views.key import Key, KeyEntry
+from bpgui.views.lettering import SMALL, elided, font, stroke, width_of, write
+from bpgui.views.scene import Look, Scene
+from bpgui.views.theme import mix
+from bpgui.views.ticks import Axis, ticks_of
+from bpgui.views.view import View
+
+Ticks = list[tuple[float, str]]
+
+
+class Curve(NamedTuple):
+    x: Floats
+    y: Floats
+    colour: QColor
+    width: float = 2.2
+    dashes: tuple[float, ...] = ()
+
+
+@dataclass
+class Chart:
+    across: Axis
+    up: Axis
+    curves: list[Curve] = field(default_factory=list)
+    key: list[KeyEntry] = field(default_factory=list)
+    square: bool = False
+    ruled: bool = True
+
+
+class _AxisItem(pg.AxisItem):
+    def mapToDevice(self, point: QPointF) -> QPointF:
+        """pyqtgraph asks its QGraphicsView, and there is none: the scene is drawn in pixels."""
+        return point
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        """Paints directly. The QPicture that pyqtgraph replays rescales text on other devices."""
+        if self.picture is None:
+            painter.setFont(self.style["tickFont"])
+            self.picture = self.generateDrawSpecs(painter)
+        if self.picture:
+            self.drawPicture(painter, *self.picture)
+
+
+def _thinned(x: Floats, y: Floats, bins: int) -> tuple[Floats, Floats]:
+    """Keeps the lowest and highest point of each bin along x, in their order."""
+    if len(x) <= 2 * bins or x[-1] <= x[0] or (np.diff(x) < 0).any():
+        return x, y
+    starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], bins, endpoint=False)))
+    ends = np.append(starts[1:], len(x)) - 1
+    low, high, falls = (
+        np.minimum.reduceat(y, starts),
+        np.maximum.reduceat(y, starts),
+        y[starts] > y[ends],
+    )
+    pairs = np.column_stack([np.where(falls, high, low), np.where(falls, low, high)])
+    return np.column_stack([x[starts], x[ends]]).ravel(), pairs.ravel()
+
+
+class Plot(View):
+    """Subclasses give a `chart`, and may draw more `behind` and `in_front` of its curves."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._graphics = QGraphicsScene(self)
+        self._graphics.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self._box.disableAutoRange()
+        self._axes = _AxisItem("bottom"), _AxisItem("left")
+        for item in self._box, *self._axes:
+            self._graphics.addItem(item)
+        self._pool: list[Any] = []
+        self._framed: object = None
+        self._pointer: QPointF | None = None
+        self.shown = Chart(Axis(0, 1), Axis(0, 1))
+        self.area = QRectF(0, 0, 1, 1)  # where the data is, in pixels
+        self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(200, 110)
+
+    def chart(self, scene: Scene) -> Chart:
+        raise NotImplementedError
+
+    def behind(self, painter: QPainter, scene: Scene) -> None:
+        pass
+
+    def in_front(self, painter: QPainter, scene: Scene) -> None:
+        pass
+
+    def read_out(self, scene: Scene, x: float, y: float) -> str:
+        return ""
+
+    def clicked(self, scene: Scene, x: float, y: float, button: Qt.MouseButton) -> None:
+        pass
+
+    def pixels(self, x: Any, y: Any) -> tuple[Any, Any]:
+        across, up, area = self.shown.across, self.shown.up, self.area
+        return (
+            area.left()
+            + area.width() * (across.place(x) - across.low) / (across.high - across.low),
+            area.bottom() - area.height() * (up.place(y) - up.low) / (up.high - up.low),
+        )
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(*map(float, self.pixels(x, y)))
+
+    def data_at(self, point: QPointF) -> tuple[float, float]:
+        area = self.area
+        shares = (
+            (point.x() - area.left()) / area.width(),
+            (area.bottom() - point.y()) / area.height(),
+        )
+        x, y = (
+            10 ** min(300, place) if axis.log else place
+            for axis, share in zip((self.shown.across, self.shown.up), shares, strict=True)
+            for place in [axis.low + share * (axis.high - axis.low)]
+        )
+        return x, y
+
+    def _frame(self, outer: QRectF, look: Look, key_height: float) -> tuple[Ticks, Ticks]:
+        """Places the axes inside `outer`, and returns their ticks."""
+        chart, scale, size = self.shown, look.scale, SMALL * look.scale
+        top, bottom = key_height + 10 * scale, (40 if chart.across.title else 25) * scale
+        tall = max(10, outer.height() - top - bottom)
+        up = [
+            (at, elided(text, size, outer.width() / 4))
+            for at, text in ticks_of(chart.up, tall / ((15 if chart.up.names else 27) * scale))
+        ]
+        left = max((width_of(text, size) for _, text in up), default=0)
+        left = max(left, 28 * scale) + (36 if chart.up.title else 20) * scale
+        wide = max(10, outer.width() - left - 24 * scale)
+        self.area = QRectF(outer.left() + left, outer.top() + top, wide, tall)
+        if chart.square and wide > tall:
+            self.area.adjust((wide - tall) / 2, 0, (tall - wide) / 2, 0)
+        elif chart.square:
+            self.area.setHeight(wide)
+        longest = max(map(len, chart.across.names), default=0)
+        each = min(longest * 8 + 6, 40) if longest else 62
+        across = ticks_of(chart.across, self.area.width() / (each * scale))
+        if longest:
+            across = [
+                (at, elided(text, size, self.area.width() / len(across) - 3)) for at, text in across
+            ]
+        if (framed := (self.area.getRect(), chart.across, chart.up, look)) != self._framed:
+            self._framed = framed
+            self._set_axes(look, across, up, left, bottom)
+        return across, up
+
+    def _set_axes(self, look: Look, across: Ticks, up: Ticks, left: float, bottom: float) -> None:
+        area, chart = self.area, self.shown
+        self._box.setGeometry(area)
+        self._box.invertY(chart.up.low > chart.up.high)
+        self._box.setRange(xRange=chart.across[:2], yRange=sorted(chart.up[:2]), padding=0)
+        self._box.updateMatrix()
+        places = (
+            QRectF(area.left(), area.bottom(), area.width(), bottom),
+            QRectF(area.left() - left, area.top(), left, area.height()),
+        )
+        for item, axis, ticks, place in zip(
+            self._axes, (chart.across, chart.up), (across, up), places, strict=True
+        ):
+            item.setStyle(
+                tickFont=font(SMALL * look.scale),
+                tickLength=round(4 * look.scale),
+                tickTextOffset=round(3 * look.scale),
+                autoExpandTextSpace=False,
+                autoReduceTextSpace=False,
+                hideOverlappingLabels=False,
+                tickAlpha=255,
+            )
+            item.setPen(stroke(look.theme.faint, 1))
+            item.setTextPen(stroke(look.theme.muted, 1))
+            item.setTicks([ticks])
+            item.setRange(axis.low, axis.high)
+            item.setMinimumSize(place.size())
+            item.setMaximumSize(place.size())
+            item.setGeometry(place)
+
+    def _set_curves(self, look: Look, on_screen: bool) -> None:
+        curves = self.shown.curves
+        while len(self._pool) < len(curves):
+            self._pool.append(item := pg.PlotCurveItem(antialias=True))
+            self._box.addItem(item, ignoreBounds=True)
+            item.setZValue(len(self._pool))
+        bins = int(self.area.width() / (max(3, len(curves) / 2) if on_screen else 1))
+        for item, curve in zip(self._pool, curves, strict=False):
+            known = np.isfinite(curve.y)
+            x, y = self.shown.across.place(curve.x[known]), self.shown.up.place(curve.y[known])
+            pen = stroke(curve.colour, curve.width * look.scale, curve.dashes)
+            pen.setCosmetic(True)
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            # Separate segments are far quicker to draw, but would restart a dash pattern each time.
+            item.setSegmentedLineMode("on" if on_screen and not curve.dashes else "off")
+            item.setData(
+                *_thinned(x, y, max(8, bins // 2 if curve.dashes else bins)),
+                pen=pen,
+                skipFiniteCheck=True,
+            )
+        for n, item in enumerate(self._pool):
+            item.setVisible(n < len(curves))
+
+    def draw(self, painter: QPainter, area: QRectF, scene: Scene) -> None:
+        look, size = scene.look, SMALL * scene.look.scale
+        with np.errstate(all="ignore"):
+            self.shown = chart = self.chart(scene)
+            margin = 14 * look.scale
+            key = Key(
+                chart.key,
+                look,
+                area.width() - 2 * margin,
+                max(2, int(area.height() / (75 * look.scale))),
+            )
+            _, up = self._frame(area, look, key.height)
+            self._set_curves(look, painter.device() is self)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            key.draw(painter, area.left() + margin, area.top())
+            self._draw_titles(painter, look, up)
+            painter.save()
+            painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+            self.behind(painter, scene)
+            painter.restore()
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._graphics.render(painter, area, area, Qt.AspectRatioMode.IgnoreAspectRatio)
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(
+                self.area.adjusted(-size / 2, -size / 2, size / 2, size / 2),
+                Qt.ClipOperation.IntersectClip,
+            )
+            self.in_front(painter, scene)
+            painter.restore()
+
+    def _draw_titles(self, painter: QPainter, look: Look, up: Ticks) -> None:
+        chart, area, size, colour = self.shown, self.area, SMALL * look.scale, look.theme.muted
+        for at, _ in up if chart.ruled else ():
+            y = area.bottom() - area.height() * (at - chart.up.low) / (chart.up.high - chart.up.low)
+            painter.fillRect(
+                QRectF(area.left(), round(y), area.width(), 1),
+                mix(look.theme.paper, look.theme.rule, 0.55),
+            )
+        title = elided(chart.across.title, size, area.width() + 30)
+        write(painter, title, area.center().x(), area.bottom() + 31 * look.scale, size, colour)
+        if chart.up.title:
+            widest = max(28 * look.scale, *(width_of(text, size) for _, text in up), 0)
+            painter.save()
+            painter.translate(area.left() - widest - 19 * look.scale, area.center().y())
+            painter.rotate(-90)
+            write(painter, elided(chart.up.title, size, area.height() + 20), 0, 0, size, colour)
+            painter.restore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.scene:
+            return
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.scene.look.theme.paper)
+            self.draw(painter, QRectF(self.rect()), self.scene)
+            if self._pointer and self.shown.ruled:
+                painter.setPen(stroke(self.scene.look.theme.faint, 1))
+                x = self._pointer.x()
+                painter.drawLine(QLineF(x, self.area.top(), x, self.area.bottom()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        inside = self.area.contains(event.position())
+        self._pointer = event.position() if inside else None
+        text = (
+            self.read_out(self.scene, *self.data_at(event.position()))
+            if self.scene and inside
+            else ""
+        )
+        self.tell(text, event.position().toPoint())
+        if self.shown.ruled:
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.scene and self.area.adjusted(-4, 0, 4, 0).contains(event.position()):
+            self.clicked(self.scene, *self.data_at(event.position()), event.button())

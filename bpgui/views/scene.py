@@ -1,0 +1,83 @@
+"""What a view draws: a snapshot, and the viewer's choices of how to see it."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from bpgui.analysis.what_if import Ghost
+from bpgui.engine.network import Edge, Node
+from bpgui.experiment.document import Document
+from bpgui.experiment.snapshot import Snapshot
+from bpgui.explain.names import Names
+from bpgui.explain.plan import Plan
+from bpgui.explain.steps import worked_here, worked_part
+from bpgui.explain.terms import Notation, Worked
+from bpgui.views.theme import LIGHT, Theme
+
+EdgeValue = Literal["weight", "gradient", "last change", "change since start"]
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    scale: float = 1.0
+    digits: int = 4
+    notation: Notation = "delta"
+    edges: EdgeValue = "weight"
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    snapshot: Snapshot
+    look: Look = Look()
+    selected: Node | Edge | None = None
+    concealed: bool = False  # whether the step's result is hidden from the class
+    ghost: Ghost | None = None
+    running: bool = False
+
+    @property
+    def document(self) -> Document:
+        return self.snapshot.document
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.snapshot.network)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.snapshot.network, self.document.about)
+
+    @cached_property
+    def worked(self) -> Worked:
+        if not self.snapshot.numbers:
+            return Worked("Getting ready", "The first start takes a few seconds longer.")
+        if self.running:
+            return Worked("Training", "")
+        if self.selected:
+            return worked_part(self.snapshot, self.selected, self.look.notation)
+        return worked_here(self.snapshot, self.look.notation)
+
+    @cached_property
+    def known_steps(self) -> int:
+        """How many of the update's steps have their results on show."""
+        place = self.document.place
+        if not self.snapshot.numbers:
+            return 0
+        if place.step == 0:
+            return self.plan.steps_of("Error")[0]
+        if not self.concealed:
+            return place.step
+        return (
+            self.plan.steps_of(self.plan.phase(place.step))[0] - 1
+            if place.whole_phase
+            else place.step - 1
+        )
+
+
+class Job(NamedTuple):
+    """Work that a view needs done off the window's thread. It is redone when its key changes."""
+
+    key: Hashable
+    results: Callable[[], Iterator[Any]]
+    interrupts: bool = True  # whether it cancels the job before it, or waits for it

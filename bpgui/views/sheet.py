@@ -1,0 +1,151 @@
+"""Lays a worked step out: its title and reason, then its lines in the largest type that fits."""
+
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from bpgui.explain.formula import Written
+from bpgui.explain.markup import Piece, Text
+from bpgui.explain.terms import Worked
+from bpgui.views import typeset
+from bpgui.views.lettering import BODY, FORMULA, HEADING, elided, width_of, wrapped, write
+from bpgui.views.scene import Look
+from bpgui.views.typeset import Box
+
+_LEADING, _GUTTER, _MOST_COLUMNS = 0.34, 2.2, 5
+Placed = tuple[float, float, Box]  # x and baseline, in ems
+
+
+class Equation(NamedTuple):
+    name: Box
+    sides: list[list[Box]]  # each starts with "=", and can be broken between its boxes
+
+
+def _equation(written: Written, brief: bool) -> Equation:
+    sides = []
+    for side in (() if brief and written.numbers else written.symbols), *written[2:]:
+        chunks: list[list[Piece]] = [[Text("=", "operator")]]
+        for piece in side:
+            if (
+                isinstance(piece, Text)
+                and piece.style == "operator"
+                and (piece.text != "·" or len(chunks[-1]) > 8)
+            ):
+                chunks.append([])
+            chunks[-1].append(piece)
+        if side:
+            sides.append([typeset.row(chunk) for chunk in chunks])
+    return Equation(typeset.row(written.name), sides)
+
+
+def _column(equations: list[Equation], width: float) -> tuple[list[Placed], float, float]:
+    """The boxes in place, the height and the width used. The equals signs line up."""
+    indent = max(equation.name.width for equation in equations)
+    placed: list[Placed] = []
+    y = widest = 0.0
+    for equation in equations:
+        rows, x = [[(indent - equation.name.width, equation.name)]], indent
+        for number, side in enumerate(equation.sides):
+            # The numbers go below the symbols unless the result fits on the line as well.
+            kept_together = equation.sides[number:] if number == 1 else [side]
+            if x > indent and x + sum(box.width for s in kept_together for box in s) > width:
+                rows.append([])
+                x = indent
+            for box in side:
+                if x > indent + 1.5 and x + box.width > width:
+                    rows.append([])
+                    x = indent + 1.5
+                rows[-1].append((x, box))
+                x += box.width
+                widest = max(widest, x)
+        for boxes in rows:
+            y += max(box.above for _, box in boxes)
+            placed += [(left, y, box) for left, box in boxes]
+            y += max(box.below for _, box in boxes) + _LEADING
+    return placed, y - _LEADING, widest
+
+
+def _arranged(
+    equations: list[Equation], width: float, columns: int
+) -> tuple[list[Placed], float, float]:
+    each = -(-len(equations) // columns)
+    placed: list[Placed] = []
+    left = height = 0.0
+    for first in range(0, len(equations), each):
+        room = width if columns == 1 else math.inf
+        boxes, tall, wide = _column(equations[first : first + each], room)
+        placed += [(left + x, y, box) for x, y, box in boxes]
+        left, height = left + wide + _GUTTER, max(height, tall)
+    return placed, height, left - _GUTTER
+
+
+class Sheet:
+    """Fits `width`, and `height` too unless that needs type below `smallest`. Sizes are unscaled."""
+
+    def __init__(
+        self,
+        worked: Worked,
+        look: Look,
+        width: float,
+        height: float,
+        concealed: bool = False,
+        smallest: float = 6,
+    ) -> None:
+        self._look, scale = look, look.scale
+        self._title = elided(worked.title, HEADING * scale, width * 0.95)
+        why = worked.why + (f" ({worked.omitted:,} more are not listed.)" if worked.omitted else "")
+        after_title = width_of(self._title, HEADING * scale, "strong") + 18 * scale
+        beside = after_title + width_of(why, BODY * scale) <= width
+        lines = [why] if beside else wrapped(why, BODY * scale, width)
+        self._why = [
+            (line, after_title if beside else 0, (11 + (0 if beside else 22 + 19 * n)) * scale)
+            for n, line in enumerate(lines)
+        ]
+        self._top = self._why[-1][2] + 19 * scale
+        blanks = worked.lines if concealed else ()
+        equations = [
+            _equation(line.written(look.digits, blanks), worked.brief) for line in worked.lines
+        ]
+        self._placed: list[Placed] = []
+        self._size, self.height, self.width = (
+            0,
+            self._top,
+            max(x + width_of(t, BODY * scale) for t, x, _ in self._why),
+        )
+        if equations:
+            self._fit(equations, width, height - self._top, smallest * scale, worked.brief)
+
+    def _fit(
+        self, equations: list[Equation], width: float, height: float, smallest: float, brief: bool
+    ) -> None:
+        most = min(len(equations), _MOST_COLUMNS if brief else 2)
+        size = round(FORMULA * self._look.scale)
+        while True:
+            options = [_arranged(equations, width / size, n) for n in range(1, most + 1)]
+            options = [option for option in options if option[2] * size <= width]
+            fitting = [option for option in options if option[1] * size <= height]
+            if fitting or (options and size <= smallest) or size <= 2:
+                break
+            size = min(size - 1, round(size * 0.95))
+        fallback = (
+            min(options, key=lambda o: o[1]) if options else _arranged(equations, width / size, 1)
+        )
+        self._placed, tall, wide = fitting[0] if fitting else fallback
+        self._size, self.height, self.width = (
+            size,
+            self._top + tall * size,
+            max(self.width, wide * size),
+        )
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        theme, scale, left, top = self._look.theme, self._look.scale, area.left(), area.top()
+        write(painter, self._title, left, top + 11 * scale, HEADING * scale, theme.ink, "strong", 0)
+        for text, x, y in self._why:
+            write(painter, text, left + x, top + y, BODY * scale, theme.muted, anchor=0)
+        top += self._top + min(max(0, area.height() - self.height) / 2, 14 * scale)
+        for x, y, box in self._placed:
+            typeset.draw(
+                painter, box, left + x * self._size, top + y * self._size, self._size, theme
+            )

@@ -1,0 +1,192 @@
+"""Loss contours over two weights, with the paths of the runs on them."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from bpgui.analysis.paths import weight_paths
+from bpgui.analysis.surface import Surface, comparable_pins, liveliest_pair, surface
+from bpgui.arrays import Floats
+from bpgui.engine.network import Edge
+from bpgui.experiment.document import Document
+from bpgui.experiment.run import Run
+from bpgui.numerals import shown
+from bpgui.views.key import KeyEntry
+from bpgui.views.marks import draw_arrow, draw_dots
+from bpgui.views.plot import Chart, Curve, Plot
+from bpgui.views.scene import Job, Scene
+from bpgui.views.theme import Theme, image_of, mix, rgb
+from bpgui.views.ticks import Axis
+from bpgui.views.time_plots import pin_entry
+from bpgui.views.view import named
+
+_BANDS, _PIXELS, _MOST_LISTED, _MOST_PATH_POINTS = 14, 480, 500, 200
+
+
+def contour_image(losses: Floats, theme: Theme) -> QImage:
+    """Bands of equal steps in √loss, which are evenly spaced in a bowl, with lines between them."""
+    side = len(losses)
+    finite = np.nan_to_num(losses, nan=losses[np.isfinite(losses)].max(initial=0)).clip(None, 1e300)
+    between = np.maximum(0, 1 - abs(np.linspace(0, side - 1, _PIXELS)[:, None] - np.arange(side)))
+    heights = np.sqrt(finite - finite.min())
+    levels = (between @ (heights / (heights.max() or 1)) @ between.T).T[::-1] * (_BANDS - 0.01)
+    bands = levels.astype(np.float32)
+    steepness = np.hypot(*np.gradient(bands)) + 1e-9
+    on_line = (1 - abs(bands - bands.round()) / steepness).clip(0, 1) * (bands > 0.5)
+    darkness = 0.26 * np.floor(bands) / _BANDS + 0.2 * on_line
+    shades = (
+        rgb(theme.paper) + (rgb(theme.ink) - rgb(theme.paper)) * np.linspace(0, 1, 256)[:, None]
+    )
+    return image_of(shades.astype(np.uint8).take((darkness * 255).astype(np.intp), axis=0))
+
+
+def _pair(document: Document, across: int | None, up: int | None) -> tuple[int, int]:
+    """The liveliest weights stand in for one that is not chosen, or is chosen twice."""
+    spare = [index for index in liveliest_pair(document) if index not in (across, up)]
+    first = spare.pop(0) if across is None else across
+    return first, spare[0] if up is None or up == first else up
+
+
+class SurfacePlot(Plot):
+    result: tuple[Surface, QImage] | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._choosers: list[QComboBox] = []
+        self._listed: tuple[object, list[int]] = None, []
+
+    def controls(self) -> list[QWidget]:
+        for name in "Weight across", "Weight up":
+            self._choosers.append(chooser := named(QComboBox(), name))
+            chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            chooser.currentIndexChanged.connect(lambda _: self.job_changed.emit())
+        return [*self._choosers]
+
+    def refresh(self, scene: Scene) -> None:
+        """Of a large network the lists hold the first weights, and whichever edge is picked."""
+        network = scene.snapshot.network
+        picked = network.index(scene.selected) if isinstance(scene.selected, Edge) else 0
+        if self._listed[0] != (source := (network.sizes, scene.document.about.weight_names)):
+            self._listed = source, []
+            for chooser in self._choosers:
+                chooser.blockSignals(True)
+                chooser.clear()
+                chooser.addItem("moved most")
+                chooser.blockSignals(False)
+        listed = self._listed[1]
+        for index in range(min(_MOST_LISTED, network.weight_count)) if not listed else [picked]:
+            if index not in listed:
+                listed.append(index)
+                for chooser in self._choosers:
+                    chooser.addItem(scene.names.weight(network.edge(index)), index)
+        self.update()
+
+    def job(self, scene: Scene) -> Job:
+        document, theme = scene.document, scene.look.theme
+        count = scene.snapshot.network.weight_count
+        chosen = [chooser.currentData() for chooser in self._choosers] or [None, None]
+        across, up = (index if index is not None and index < count else None for index in chosen)
+        key = document.state, document.setup, document.pins, across, up, theme
+        return Job(
+            key,
+            lambda: (
+                (each, contour_image(each.losses, theme))
+                for each in surface(document, _pair(document, across, up))
+            ),
+            interrupts=not scene.running,
+        )
+
+    def _current(self, scene: Scene) -> Surface | None:
+        fits = self.result and max(self.result[0].pair) < scene.snapshot.network.weight_count
+        return self.result[0] if self.result and fits else None
+
+    def _path(self, run: Run, pair: tuple[int, int], until: float = np.inf) -> Floats:
+        epochs, points = weight_paths(run, pair)
+        points = points[epochs <= until]
+        spread = np.unique(
+            np.geomspace(1, max(1, len(points)), _MOST_PATH_POINTS).round().astype(int)
+        )
+        return points[spread - 1] if len(points) > _MOST_PATH_POINTS else points
+
+    def chart(self, scene: Scene) -> Chart:
+        if not (slice_ := self._current(scene)):
+            return Chart(Axis(-1, 1), Axis(-1, 1), square=True, ruled=False)
+        document, theme, ink = scene.document, scene.look.theme, QColor(scene.look.theme.ink)
+        names = [scene.names.weight(scene.snapshot.network.edge(index)) for index in slice_.pair]
+        ends = shown(np.nanmin(slice_.losses), 2), shown(np.nanmax(slice_.losses), 2)
+        key = [
+            KeyEntry("A slice: all other weights are held as they are now."),
+            KeyEntry(
+                f"{'sampled ' * slice_.sampled}loss  {ends[0]}|{ends[1]}",
+                mark="ramp",
+                ramp=(QColor(theme.paper), mix(theme.paper, ink, 0.26)),
+            ),
+            KeyEntry("path", ink),
+            KeyEntry("gradient", theme.tint(3), "block"),
+            KeyEntry("momentum", theme.tint(4), "block"),
+        ]
+        curves = []
+        for pin in comparable_pins(document):
+            key.append(entry := pin_entry(scene, document.pins.index(pin)))
+            curves.append(
+                Curve(*self._path(pin, slice_.pair).T, entry.colour or ink, 2, entry.dashes)
+            )
+        here = document.state.weights[list(slice_.pair)]
+        curves.append(
+            Curve(
+                *np.vstack([self._path(document.run, slice_.pair, document.epoch), here]).T, ink, 2
+            )
+        )
+        across, up = (
+            Axis(grid[0], grid[-1], name) for grid, name in zip(slice_[1:3], names, strict=True)
+        )
+        return Chart(across, up, curves, key, square=True, ruled=False)
+
+    def behind(self, painter: QPainter, scene: Scene) -> None:
+        if self.result and self._current(scene):
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(self.area, self.result[1])
+
+    def in_front(self, painter: QPainter, scene: Scene) -> None:
+        """The two arrows keep their true ratio, and are enlarged together to be seen."""
+        slice_, numbers, look = self._current(scene), scene.snapshot.numbers, scene.look
+        if not (slice_ and numbers):
+            return
+        pair, state, settings = (
+            list(slice_.pair),
+            scene.document.state,
+            scene.snapshot.setup.settings,
+        )
+        fresh_share = {"adam": 1 - settings.momentum}.get(
+            settings.optimizer, settings.learning_rate
+        )
+        pull, carried = (
+            fresh_share * numbers.trace.penalised[pair],
+            settings.momentum * state.velocity[pair],
+        )
+        if settings.optimizer == "rmsprop":
+            pull = numbers.trace.after.velocity[pair] - carried
+        x, y = self.pixels(*state.weights[pair, None])
+        here, longest = QPointF(x[0], y[0]), max(np.hypot(*pull), np.hypot(*carried))
+        for vector, tint in ((pull, 3), (carried, 4)) if 0 < longest < np.inf else ():
+            dx, dy = vector / longest * 0.2 * self.area.width()
+            draw_arrow(
+                painter, QLineF(here, here + QPointF(dx, -dy)), look.theme.tint(tint), look.scale
+            )
+        draw_dots(painter, x, y, 5 * look.scale, QColor(look.theme.ink), look.theme.paper)
+
+    def read_out(self, scene: Scene, x: float, y: float) -> str:
+        if not (slice_ := self._current(scene)):
+            return ""
+        i, j = abs(slice_.across - x).argmin(), abs(slice_.up - y).argmin()
+        return (
+            f"{self.shown.across.title} = {shown(slice_.across[i])}\n"
+            f"{self.shown.up.title} = {shown(slice_.up[j])}\nloss = {shown(slice_.losses[i, j])}"
+        )
+
+    def clicked(self, scene: Scene, x: float, y: float, button: Qt.MouseButton) -> None:
+        if slice_ := self._current(scene):
+            weights = scene.document.state.weights.copy()
+            weights[list(slice_.pair)] = x, y
+            self.edit_wanted.emit({"weights": weights, "init": scene.snapshot.setup.settings.init})

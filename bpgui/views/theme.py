@@ -1,0 +1,112 @@
+"""Colours. Blue and orange mean sign and nothing else; the tints mark outputs and terms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QImage
+
+from bpgui.arrays import Floats
+
+Pixels = NDArray[np.uint8]
+_SHADES = 255
+
+
+def mix(start: QColor | str, end: QColor | str, share: float) -> QColor:
+    a, b = QColor(start), QColor(end)
+    channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
+    return QColor(*(round(low + (high - low) * share) for low, high in channels))
+
+
+def rgb(colour: QColor | str) -> Floats:
+    given = QColor(colour)
+    return np.array([given.red(), given.green(), given.blue()], float)
+
+
+def image_of(pixels: Pixels) -> QImage:
+    """From rows × columns × RGB."""
+    height, width, _ = pixels.shape
+    packed = np.ascontiguousarray(pixels)
+    borrowed = QImage(packed.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    chrome: str
+    rule: str
+    faint: str
+    muted: str
+    ink: str
+    positive: str
+    negative: str
+    alarm: str
+    tints: tuple[str, ...]
+
+    def tint(self, index: int | None) -> QColor:
+        return QColor(self.ink if index is None else self.tints[index % len(self.tints)])
+
+    def class_tint(self, index: int, outputs: int) -> QColor:
+        """A lone output stands for the second of two classes, which therefore takes its colour."""
+        return self.tint(1 - index if outputs == 1 else index)
+
+    @cached_property
+    def _edge_colours(self) -> list[QColor]:
+        return [
+            mix(self.faint, self.positive if share > 0 else self.negative, abs(share) ** 0.4)
+            for share in np.linspace(-1, 1, _SHADES).tolist()
+        ]
+
+    def signed(self, share: float) -> QColor:
+        """A line's colour for a value from −1 to 1. Even 0 stays visible."""
+        return self._edge_colours[round((share + 1) * (_SHADES - 1) / 2)]
+
+    @cached_property
+    def signed_fills(self) -> Pixels:
+        shares = np.linspace(-1, 1, _SHADES)[:, None]
+        poles = np.where(shares > 0, rgb(self.positive), rgb(self.negative))
+        pixels = rgb(self.paper) + (poles - rgb(self.paper)) * abs(shares) ** 0.8
+        return np.asarray(pixels.round(), np.uint8)
+
+    def heat(self, shares: Floats) -> Pixels:
+        """An area's colours for values from −1 to 1."""
+        places = (np.nan_to_num(shares).clip(-1, 1) + 1) * ((_SHADES - 1) / 2) + 0.5
+        return self.signed_fills.take(places.astype(np.intp), axis=0)
+
+
+LIGHT = Theme(
+    "light",
+    paper="#ffffff",
+    chrome="#f5f5f3",
+    rule="#e0e0dc",
+    faint="#c4c7cc",
+    muted="#656b75",
+    ink="#1b1f27",
+    positive="#2166ac",
+    negative="#d6551a",
+    alarm="#b3261e",
+    tints=(
+        *("#008a6e", "#8b3fc9", "#a87400", "#d12d7b", "#0c87ad"),
+        *("#5f8a00", "#8a4b2c", "#4a4fd0", "#b5483a", "#55707d"),
+    ),
+)
+DARK = Theme(
+    "dark",
+    paper="#15181d",
+    chrome="#1e2229",
+    rule="#333944",
+    faint="#4b525e",
+    muted="#a0a8b5",
+    ink="#edf0f4",
+    positive="#5aa9f5",
+    negative="#ff8c4b",
+    alarm="#ff8f87",
+    tints=(
+        *("#35d0a8", "#c18cff", "#f0c040", "#ff74b1", "#5fd3f3"),
+        *("#a5d44a", "#d9a07e", "#9a9dff", "#ff9488", "#a3bcc8"),
+    ),
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
