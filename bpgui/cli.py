@@ -217,8 +217,8 @@ def _run(arguments: list[str]) -> int:
 
         return launch(options.source)
     if command == "lessons":
-        for name, about in lesson_covers().items():
-            print(f"{name:<21}{about.summary}")
+        for name, cover in lesson_covers().items():
+            print(f"{name:<21}{cover.about.summary}")
     elif command == "install-menu":
         from bpgui.app.desktop import install_menu_entry
 

@@ -39,7 +39,7 @@ def test_the_lessons_come_in_teaching_order():
 
 @pytest.mark.parametrize("lesson", lesson_paths())
 def test_a_lesson_has_notes_reachable_targets_and_a_pace_to_watch(lesson):
-    document, about = bpgui.load(lesson).document, lesson_covers()[lesson]
+    document, about = bpgui.load(lesson).document, lesson_covers()[lesson].about
     assert about == document.about
     assert about.summary and about.notes
     assert target_advice(document.setup) is None

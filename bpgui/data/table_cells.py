@@ -61,7 +61,9 @@ def is_word(cell: str) -> bool:
 
 
 def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    """An apostrophe before a formula's sign only tells a spreadsheet that the cell is text."""
+    text = unicodedata.normalize("NFC", " ".join(cell.split()))
+    return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
 def fold(cell: str) -> str:

@@ -40,6 +40,10 @@ class Bookmark:
     state: State
     place: Place
 
+    def is_at(self, document: "Document") -> bool:
+        same_step = (self.state.updates, self.place) == (document.state.updates, document.place)
+        return same_step and document.run.passes_through(self.run, self.state)
+
 
 @dataclass(frozen=True, eq=False)
 class Document:
@@ -68,6 +72,14 @@ class Document:
     @property
     def runs(self) -> tuple[Run, ...]:
         return self.run, *self.pins, *(bookmark.run for bookmark in self.bookmarks)
+
+    def has_same_edits(self, other: "Document") -> bool:
+        """Whether the two differ by no more than training, stepping and resetting."""
+        mine, theirs = (
+            (d.about, d.goal, d.pins, d.bookmarks, d.run.segments[0].setup, d.run.segments[1:])
+            for d in (self, other)
+        )
+        return mine == theirs and self.run.start.weights is other.run.start.weights
 
     def within_budget(self) -> "Document":
         """Drops the oldest pins if they leave no room, then thins checkpoints until all fits."""

@@ -23,6 +23,7 @@ from bpgui.experiment.run import Run, Segment
 from bpgui.experiment.settings import GOAL_NAMES, Settings, read_settings
 from bpgui.experiment.setup import Setup
 from bpgui.experiment.training import advanced, piece_size, replayed
+from bpgui.numerals import parse_number
 from bpgui.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -166,6 +167,14 @@ class Experiment:
             edited = now
         self.commit(replace(edited, goal=goal))
 
+    def set_weight(self, index: int, value: float | str) -> None:
+        """Changes the weight at one place in flat order."""
+        weights = self.weights
+        if not 0 <= index < len(weights):
+            raise InputError(f"There is no weight {index}: the network has {len(weights):,}.")
+        weights[index] = parse_number(str(value))
+        self.edit(weights=weights)
+
     def _restarted(self, setup: Setup, weights: Floats) -> Document:
         now, run = self.document, Run.starting(setup, weights)
         about = now.about
@@ -235,6 +244,11 @@ class Experiment:
         self.commit(replace(self.document, **parts))
 
     # ── Undo ──────────────────────────────────────────────────────────────────────────────────────
+
+    @property
+    def last_edit(self) -> Document | None:
+        """The document that Undo would bring back."""
+        return self.undoable[-1] if self.undoable else None
 
     def commit(self, document: Document) -> None:
         self.undoable = [*self.undoable, self.document][-MOST_UNDO_STEPS:]

@@ -1,0 +1,1 @@
+"""The window: its panels, actions and threads."""

@@ -1,0 +1,82 @@
+"""The theme, the text size and how numbers are written. All of them are remembered."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from bpgui.app.preferences import Preferences
+from bpgui.app.style import apply_style
+from bpgui.explain.terms import Notation
+from bpgui.views.scene import Look
+from bpgui.views.theme import DARK, LIGHT
+
+FEWEST_DIGITS, MOST_DIGITS = 2, 12
+_SMALLEST_TEXT, _LARGEST_TEXT = 0.7, 2.0
+
+
+class Appearance(QObject):
+    changed = Signal(object)  # keywords for a Look
+
+    def __init__(self, window: QWidget, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._preferences = window, preferences
+        self.presenting = False
+        self._resized = QTimer(self, singleShot=True, interval=120)
+        self._resized.timeout.connect(self.apply)
+
+    @property
+    def is_dark(self) -> bool:
+        return self._preferences.get(
+            "dark", QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        )
+
+    @property
+    def digits(self) -> int:
+        return min(MOST_DIGITS, max(FEWEST_DIGITS, self._preferences.get("digits", 4)))
+
+    @property
+    def notation(self) -> Notation:
+        return "gradient" if self._preferences.get("subtract", False) else "delta"
+
+    @property
+    def _text_size_name(self) -> str:
+        return "presenting-text-size" if self.presenting else "text-size"
+
+    @property
+    def text_size(self) -> float:
+        return min(
+            _LARGEST_TEXT, max(_SMALLEST_TEXT, self._preferences.get(self._text_size_name, 1.0))
+        )
+
+    def _styled(self) -> dict[str, Any]:
+        """Type grows with the window, and the chrome never outgrows it."""
+        width, height, theme = (
+            self._window.width(),
+            self._window.height(),
+            DARK if self.is_dark else LIGHT,
+        )
+        if self.presenting:
+            natural = min(width / 940, height / 640)
+        else:
+            natural = max(1, round(min(width / 1500, height / 840) * 5) / 5)
+        scale = round(natural * self.text_size, 2)
+        apply_style(theme, round(min(scale, max(1, width / 1060)), 1))
+        return {"theme": theme, "scale": scale, "digits": self.digits, "notation": self.notation}
+
+    def first_look(self) -> Look:
+        return Look(**self._styled())
+
+    def apply(self) -> None:
+        self.changed.emit(self._styled())
+
+    def fit_soon(self) -> None:
+        self._resized.start()
+
+    def choose(self, name: str, value: object) -> None:
+        self._preferences.set(name, value)
+        self.apply()
+
+    def resize_text(self, by: float) -> None:
+        self.choose(self._text_size_name, round(self.text_size + by, 1))

@@ -1,0 +1,263 @@
+"""Opening, saving, and making sure that no work is dropped unasked."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from bpgui import api
+from bpgui.app.background import Background
+from bpgui.app.banner import Banner
+from bpgui.app.preferences import Preferences
+from bpgui.app.prompts import ask_for_file, ask_for_text, ask_to_choose
+from bpgui.app.recovery import Recovery
+from bpgui.app.session import Session
+from bpgui.app.table_preview import TablePreview
+from bpgui.data.table import TABLE_SUFFIXES, Table, parse_table, read_table
+from bpgui.errors import InputError
+from bpgui.experiment.document import Document
+from bpgui.experiment.fresh import new_network
+from bpgui.files.opening import open_document
+from bpgui.files.saving import SUFFIX, save_document
+from bpgui.numerals import parse_numbers
+from bpgui.progress import Progress
+from bpgui.views.scene import Scene
+
+_PRECIOUS_SECONDS = 20  # training that took longer than this is work, even without an edit
+_WEIGHT_SUFFIXES = ".json", ".npz", ".onnx", ".py"
+_TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+
+
+class Documents(QObject):
+    renamed = Signal()
+
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        banner: Banner,
+        preferences: Preferences,
+        path: Path | None,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._banner, self._preferences = (
+            window,
+            session,
+            banner,
+            preferences,
+        )
+        self.path = path
+        self.recovery, self._reader, self._writer = (
+            Recovery(self),
+            Background(self),
+            Background(self),
+        )
+        self._mark_saved(session.document)
+        if path:
+            preferences.remember_file(path)
+        session.changed.connect(self._keep_safe)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._reader.is_busy or self._writer.is_busy
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
+        self.recovery.close()
+
+    def _mark_saved(self, document: Document, seconds: float = 0.0) -> None:
+        self._saved, self._saved_seconds = document, seconds
+        self._exists_nowhere_else = False
+
+    @property
+    def is_modified(self) -> bool:
+        """Watching a lesson train is not work to be saved, since a key press brings it back."""
+        status = self._session.status
+        if self._session.is_opening:
+            return False  # the worker has yet to take up what was just opened
+        trained_on = (
+            self.path is not None and self._session.document.run.end is not self._saved.run.end
+        )
+        trained_long = status.training_seconds - self._saved_seconds > _PRECIOUS_SECONDS
+        return (
+            not self._session.document.has_same_edits(self._saved)
+            or trained_on
+            or trained_long
+            or self._exists_nowhere_else
+        )
+
+    def _keep_safe(self, scene: Scene) -> None:
+        if self.is_modified or not (
+            self._session.is_opening or scene.document.run is self._saved.run
+        ):
+            self.recovery.keep(scene.document)
+
+    def after_saving_work(self, go_on: Callable[[], object]) -> None:
+        if not self.is_modified:
+            go_on()
+            return
+        self._session.pause()
+        choices = {"Discard": go_on, "Cancel": lambda: None, "Save": partial(self.save, go_on)}
+        ask_to_choose(
+            self._window,
+            "Unsaved work",
+            f"Save your changes to “{self._session.document.about.title}”?",
+            choices,
+        )
+
+    # ── Opening ───────────────────────────────────────────────────────────────────────────────────
+
+    def show(
+        self,
+        document: Document,
+        path: Path | None = None,
+        then: Callable[[], object] = lambda: None,
+        unsaved: bool = False,
+    ) -> None:
+        def swap() -> None:
+            self.recovery.forget()
+            self.path = path
+            self._mark_saved(document)
+            self._exists_nowhere_else = unsaved
+            self._session.open(document)
+            if path:
+                self._preferences.remember_file(path)
+            self.renamed.emit()
+            then()
+
+        self.after_saving_work(swap)
+
+    def open_lesson(self, name: str) -> None:
+        self._reader.start(lambda _: [api.load(name).document], self.show, self._banner.tell)
+
+    def new_network(self) -> None:
+        question = "The nodes in each layer, from the inputs to the outputs"
+        ask_for_text(
+            self._window,
+            "New network",
+            question,
+            "2-3-1",
+            lambda layers: self.show(new_network(layers)),
+        )
+
+    def choose_file(self) -> None:
+        kinds = f"Experiments and tables (*{SUFFIX} {_TABLES});;All files (*)"
+        ask_for_file(self._window, "Open", kinds, self.open_path)
+
+    def choose_table(self) -> None:
+        ask_for_file(
+            self._window, "Open a table", f"Tables ({_TABLES});;All files (*)", self.open_table
+        )
+
+    def choose_weights(self) -> None:
+        kinds = f"Weights (*.csv *.txt *.json *.npz *.onnx *{SUFFIX});;All files (*)"
+        ask_for_file(self._window, "Load weights", kinds, self.load_weights)
+
+    def open_path(self, path: Path) -> None:
+        if api.is_table(path):
+            self.open_table(path)
+        elif path.suffix.lower() in _WEIGHT_SUFFIXES:
+            self.load_weights(path)
+        else:
+            own = path if path.suffix.lower() == SUFFIX else None
+            self._reader.start(
+                lambda _: [open_document(path).document],
+                lambda document: self.show(document, own),
+                self._banner.tell,
+            )
+
+    def open_table(self, path: Path) -> None:
+        self._preview(path.stem, partial(read_table, path), unsaved=False)
+
+    def _preview(self, title: str, read: Callable[[Progress], Table], unsaved: bool) -> None:
+        preview = TablePreview(self._window, title, read)
+        preview.chosen.connect(
+            lambda document: self.show(document, then=self._session.run, unsaved=unsaved)
+        )
+        preview.open()
+
+    def load_weights(self, path: Path) -> None:
+        from bpgui.files.weights_in import read_weights
+
+        sizes = self._session.scene.snapshot.network.sizes
+        self._reader.start(
+            lambda _: [{"weights": read_weights(path, sizes)}],
+            self._session.edit,
+            self._banner.tell,
+        )
+
+    def paste(self) -> None:
+        """A list of numbers is taken as weights, and anything else as a table."""
+        clipboard = QApplication.clipboard()
+        if files := [url.toLocalFile() for url in clipboard.mimeData().urls() if url.isLocalFile()]:
+            self.open_path(Path(files[0]))
+            return
+        text = clipboard.text()
+        try:
+            numbers = parse_numbers(text) if len(text) < 1_000_000 else []
+        except InputError:
+            numbers = []
+        lines = len(text.strip().splitlines())
+        if numbers and (
+            lines in (1, len(numbers))
+            or len(numbers) == self._session.scene.snapshot.network.weight_count
+        ):
+            self._session.edit({"weights": numbers})
+        else:
+            self._preview("Pasted table", partial(parse_table, text), unsaved=True)
+
+    def offer_recovery(self) -> None:
+        if not (orphan := self.recovery.find_orphan()):
+            return
+
+        def show(document: Document) -> None:
+            self.show(document, then=partial(self.recovery.adopt, orphan), unsaved=True)
+
+        def restore() -> None:
+            self._reader.start(lambda _: [open_document(orphan).document], show, self._banner.tell)
+
+        offers = {"Restore it": restore, "Discard it": partial(orphan.unlink, missing_ok=True)}
+        self._banner.tell(
+            "bpgui did not close properly last time. The work that was open was kept.", {**offers}
+        )
+
+    # ── Saving ────────────────────────────────────────────────────────────────────────────────────
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        self.save_to(self.path, then) if self.path else self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        words = "".join(
+            c if c.isalnum() or c in " -" else "" for c in self._session.document.about.title
+        )
+        name = self.path or Path((words.strip()[:60] or "experiment") + SUFFIX)
+        ask_for_file(
+            self._window,
+            "Save",
+            f"bpgui experiment (*{SUFFIX})",
+            lambda path: self.save_to(path, then),
+            name,
+        )
+
+    def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        self._session.when_settled(lambda: self._write(path, then, self._session.document))
+
+    def _write(self, path: Path, then: Callable[[], object], document: Document) -> None:
+        def write(_: Progress) -> list[None]:
+            api.check_save_name(path)
+            save_document(document, path)
+            return [None]
+
+        def written(_: None) -> None:
+            self.path = path
+            self._mark_saved(document, self._session.status.training_seconds)
+            self.recovery.forget()
+            self._preferences.remember_file(path)
+            self._banner.tell(f"Saved {path.name}.", briefly=True)
+            self.renamed.emit()
+            then()
+
+        self._writer.start(write, written, self._banner.tell, interrupts=False)

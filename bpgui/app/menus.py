@@ -1,0 +1,219 @@
+"""Every command of the window with its keys. The help lists them from here."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from bpgui.app.controls import literal
+from bpgui.app.gradient_dialog import GradientDialog
+from bpgui.app.help import show_about, show_help
+from bpgui.app.lecture_sections import add_bookmark
+from bpgui.app.network_section import randomise
+from bpgui.app.prompts import ask_for_text
+from bpgui.app.rows_editor import edit_rows
+from bpgui.app.weights_table import show_weights
+from bpgui.engine.network import Edge, Node
+from bpgui.experiment.experiment import Experiment
+from bpgui.experiment.kinds import Whole
+
+if TYPE_CHECKING:
+    from bpgui.app.window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+
+class Entry(NamedTuple):
+    text: str
+    act: Callable[..., object]
+    keys: tuple[str | Standard, ...] = ()
+    ticked: bool | None = None  # if it can be ticked, `act` is told whether it is
+    repeats: bool = False
+
+
+def _scale_rate(window: "MainWindow", factor: float) -> None:
+    rate = window.session.scene.snapshot.setup.settings.learning_rate
+    window.session.edit_and_preview({"learning_rate": float(f"{rate * factor:.6g}")})
+
+
+def _zoom(window: "MainWindow", factor: float) -> None:
+    if network := window.stage.network:
+        network.zoom_by(factor)
+
+
+def _pick_next(window: "MainWindow", direction: int) -> None:
+    """Goes through the nodes, then the weights, for those who use no mouse."""
+    scene = window.session.scene
+    network, part = scene.snapshot.network, scene.selected
+    nodes = [
+        Node(layer, place) for layer, size in enumerate(network.sizes) for place in range(size)
+    ]
+    now = (
+        -1
+        if part is None
+        else len(nodes) + network.index(part)
+        if isinstance(part, Edge)
+        else nodes.index(part)
+    )
+    at = (now + direction) % (len(nodes) + network.weight_count)
+    window.session.select(nodes[at] if at < len(nodes) else network.edge(at - len(nodes)))
+
+
+def _ask_for_epoch(window: "MainWindow") -> None:
+    end = window.session.document.run.end.epoch
+    ask_for_text(
+        window,
+        "Go to an epoch",
+        f"An epoch from 0 to {end:,}",
+        "0",
+        lambda text: window.session.go_to_epoch(Whole(0, end).read(text)),
+    )
+
+
+def _animate(window: "MainWindow", animated: bool) -> None:
+    window.stage.animated = animated
+    window.preferences.set("animated", animated)
+
+
+def _entries(window: "MainWindow") -> dict[str, list[Entry | None]]:
+    session, documents, looks = window.session, window.documents, window.appearance
+    window.stage.animated = window.preferences.get("animated", True)
+    return {
+        "&File": [
+            Entry("&Lessons…", window.show_lessons, ("Ctrl+L",)),
+            Entry("&New network…", documents.new_network, (Standard.New,)),
+            Entry("&Open…", documents.choose_file, (Standard.Open,)),
+            Entry("Load &weights…", documents.choose_weights),
+            None,
+            Entry("&Save", documents.save, (Standard.Save,)),
+            Entry("Save &as…", documents.save_as, ("Ctrl+Shift+S",)),
+            Entry("&Export…", window.export, ("Ctrl+E",)),
+            None,
+            Entry("&Quit", window.close, ("Ctrl+Q",)),
+        ],
+        "&Edit": [
+            Entry("&Undo", session.undo, (Standard.Undo,)),
+            Entry("&Redo", session.redo, (Standard.Redo, "Ctrl+Y")),
+            None,
+            Entry("&Copy the network as a picture", window.copy_picture, (Standard.Copy,)),
+            Entry("&Paste a table or weights", documents.paste, (Standard.Paste,)),
+            None,
+            Entry("&Weights…", lambda: show_weights(window, session), ("W",)),
+            Entry("R&ows…", lambda: edit_rows(window, session)),
+            Entry("R&andomise the weights", lambda: session.do(randomise)),
+            Entry("&Double the learning rate", partial(_scale_rate, window, 2), ("Up",)),
+            Entry("&Halve the learning rate", partial(_scale_rate, window, 0.5), ("Down",)),
+        ],
+        "&Train": [
+            # B and the full stop are what a clicker's third button sends.
+            Entry("&Run or pause", session.toggle_run, ("Space", "B", ".")),
+            Entry("&Step", session.step, ("Right", "PgDown"), repeats=True),
+            Entry("&Back", partial(session.step, False), ("Left", "PgUp"), repeats=True),
+            Entry(
+                "Step a phase", partial(session.step, True, "phase"), ("Shift+Right",), repeats=True
+            ),
+            Entry(
+                "Back a phase", partial(session.step, False, "phase"), ("Shift+Left",), repeats=True
+            ),
+            Entry(
+                "Step an epoch", partial(session.step, True, "epoch"), ("Ctrl+Right",), repeats=True
+            ),
+            Entry(
+                "Back an epoch", partial(session.step, False, "epoch"), ("Ctrl+Left",), repeats=True
+            ),
+            None,
+            Entry("&Go to an epoch…", partial(_ask_for_epoch, window), ("G",)),
+            Entry("Go to the &end", partial(session.go_to_epoch, 1e18), ("End",)),
+            Entry("Rese&t", session.reset, ("Home",)),
+            None,
+            Entry("&Pin this run", lambda: session.do(Experiment.pin), ("P",)),
+            Entry("Gradient &check…", lambda: GradientDialog(window, session).show()),
+        ],
+        "&Lecture": [
+            Entry("&Present", window.presenter.toggle, ("F5", "Shift+F5")),
+            Entry("A&uto-play", window.presenter.auto_play.toggle, ("A",)),
+            Entry("&Ask the class", session.ask, ("Q",), ticked=False),
+            None,
+            Entry("&Bookmark this moment…", lambda: add_bookmark(window, session), ("M",)),
+            Entry("&Next bookmark", partial(session.step, True, "bookmark"), ("N",)),
+            Entry("Pre&vious bookmark", partial(session.step, False, "bookmark"), ("Shift+N",)),
+        ],
+        "&View": [
+            Entry("&Network", partial(window.stage.show_view, "network"), ("Ctrl+1",)),
+            Entry("&Sweep of η and μ", partial(window.stage.show_view, "sweep"), ("Ctrl+2",)),
+            Entry("Loss sur&face", partial(window.stage.show_view, "surface"), ("Ctrl+3",)),
+            None,
+            Entry("Zoom &in", partial(_zoom, window, 1.4), ("Z",)),
+            Entry("Zoom &out", partial(_zoom, window, 1 / 1.4), ("Shift+Z",)),
+            Entry("Fit the net&work", partial(_zoom, window, 0), ("F",)),
+            Entry(
+                "Pick the next node or weight", partial(_pick_next, window, 1), ("]",), repeats=True
+            ),
+            Entry("Pick the previous one", partial(_pick_next, window, -1), ("[",), repeats=True),
+            None,
+            Entry("&Larger text", partial(looks.resize_text, 0.1), (Standard.ZoomIn, "Ctrl+=")),
+            Entry("Smaller &text", partial(looks.resize_text, -0.1), (Standard.ZoomOut,)),
+            Entry("&More digits", lambda: looks.choose("digits", looks.digits + 1), ("D",)),
+            Entry("F&ewer digits", lambda: looks.choose("digits", looks.digits - 1), ("Shift+D",)),
+            None,
+            Entry(
+                "Write ∂E/∂w and s&ubtract",
+                partial(looks.choose, "subtract"),
+                ticked=looks.notation == "gradient",
+            ),
+            Entry("&Animate steps", partial(_animate, window), ticked=window.stage.animated),
+            Entry("&Dark theme", partial(looks.choose, "dark"), ("Ctrl+D",), ticked=looks.is_dark),
+        ],
+        "&Help": [
+            Entry("&Keys and symbols", lambda: show_help(window, window.actions()), ("F1",)),
+            Entry("&About bpgui", lambda: show_about(window)),
+        ],
+    }
+
+
+def _action(window: "MainWindow", entry: Entry) -> QAction:
+    action = QAction(entry.text, window)
+    keys = [
+        k
+        for key in entry.keys
+        for k in (
+            QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)]
+        )
+    ]
+    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    action.setAutoRepeat(entry.repeats)
+    if entry.ticked is None:
+        action.triggered.connect(lambda: entry.act())
+    else:
+        action.setCheckable(True)
+        action.setChecked(entry.ticked)
+        action.toggled.connect(entry.act)
+    window.addAction(action)  # so that the keys work while the menus are hidden
+    return action
+
+
+def _list_recent(window: "MainWindow", menu: QMenu) -> None:
+    menu.clear()
+    for path in window.preferences.recent_files:
+        menu.addAction(literal(str(path)), partial(window.documents.open_path, path))
+    if menu.isEmpty():
+        menu.addAction("None yet").setEnabled(False)
+
+
+def build_menus(window: "MainWindow") -> dict[str, QAction]:
+    actions: dict[str, QAction] = {}
+    for title, entries in _entries(window).items():
+        menu = QMenu(title, window)
+        window.menuBar().addMenu(menu)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+                continue
+            actions[name := entry.text.replace("&", "").rstrip("…")] = _action(window, entry)
+            menu.addAction(actions[name])
+            if name == "Open":
+                menu.addMenu(recent := QMenu("Open &recent", menu))
+                recent.aboutToShow.connect(partial(_list_recent, window, recent))
+    return actions

@@ -1,0 +1,67 @@
+"""Presenting: the window at full screen, with only the graph, the formula and one plot."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QObject, QTimer
+
+from bpgui.app.controls import across, button, holder
+from bpgui.app.forms import TRACKS, DialRow
+from bpgui.views.scene import Scene
+
+if TYPE_CHECKING:
+    from bpgui.app.window import MainWindow
+
+AUTO_PLAY_MILLISECONDS = 2500
+
+
+class Presenter(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self.is_on = window, False
+        self._before = QByteArray(), QByteArray()
+        session = window.session
+        self._timer = QTimer(self, interval=AUTO_PLAY_MILLISECONDS)
+        self._timer.timeout.connect(lambda: None if session.running else session.step())
+        self.auto_play = button("Auto-play", lambda: None, "Step every few seconds (A).", "crumb")
+        self.auto_play.setCheckable(True)
+        self.auto_play.toggled.connect(lambda on: self._timer.start() if on else self._timer.stop())
+        tip = "Drag to see what another learning rate would do."
+        self.rate = DialRow(
+            session,
+            "η",
+            tip,
+            lambda rate: {"learning_rate": rate},
+            TRACKS["learning_rate"],
+            stacked=False,
+        )
+        self.controls = holder(
+            across(self.rate, self.auto_play, button("Leave", self.toggle, "F5 or Esc", "crumb"))
+        )
+        self.controls.hide()
+        session.settled.connect(self._show_rate)
+
+    def _show_rate(self, scene: Scene) -> None:
+        self.rate.setFixedWidth(round(min(210 * scene.look.scale, self._window.width() / 4)))
+        self.rate.show_number(scene.snapshot.setup.settings.learning_rate, scene.document)
+
+    def toggle(self) -> None:
+        window, self.is_on = self._window, not self.is_on
+        for part in window.menuBar(), window.transport, window.side_panel, window.stage.slots[2]:
+            part.setVisible(not self.is_on)
+        for slot in window.stage.slots:
+            slot.header.setVisible(not self.is_on)
+            slot.setContentsMargins(0, 10 * self.is_on, 0, 0)
+        self.controls.setVisible(self.is_on)
+        window.appearance.presenting = window.step_panel.presenting = self.is_on
+        if self.is_on:
+            self._before = window.saveGeometry(), window.lesson_area.saveState()
+            window.lesson_area.setSizes([6800, 3200])
+            window.showFullScreen()
+        else:
+            self.auto_play.setChecked(False)
+            window.showNormal()
+            window.restoreGeometry(self._before[0])
+            window.lesson_area.restoreState(self._before[1])
+        window.setFocus()
+        window.appearance.apply()
+        window.session.select(None)

@@ -1,0 +1,80 @@
+"""Small questions. None blocks: each calls back with the answer."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from bpgui.app.controls import across, button, dialog, down, label, say
+from bpgui.errors import InputError
+from bpgui.views.view import named
+
+
+def ask_for_text(
+    parent: QWidget, title: str, question: str, text: str, use: Callable[[str], object]
+) -> QDialog:
+    """It stays open, and says why, for as long as `use` refuses the answer."""
+    box, field = dialog(parent, title), named(QLineEdit(text), question)
+    problem = label(kind="error", wrap=True)
+    problem.hide()
+
+    def submit() -> None:
+        try:
+            use(field.text())
+        except InputError as error:
+            say(problem, str(error))
+        else:
+            box.accept()
+
+    field.selectAll()
+    field.setMinimumWidth(26 * field.fontMetrics().height())
+    buttons = across(None, button("Cancel", box.reject), button("OK", submit, kind="primary"))
+    box.setLayout(
+        down(label(question, wrap=True), field, problem, buttons, gap=8, margins=(16, 14))
+    )
+    box.open()
+    return box
+
+
+def ask_to_choose(
+    parent: QWidget, title: str, question: str, choices: dict[str, Callable[[], object]]
+) -> QDialog:
+    """The last choice is the default, and Esc chooses none."""
+    box = dialog(parent, title)
+
+    def choose(name: str) -> Callable[[], None]:
+        def chosen() -> None:
+            box.accept()
+            choices[name]()
+
+        return chosen
+
+    buttons = [
+        button(name, choose(name), kind="primary" * (name == list(choices)[-1])) for name in choices
+    ]
+    text = label(question, wrap=True)
+    text.setMinimumWidth(26 * text.fontMetrics().height())
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setLayout(down(text, across(None, *buttons), gap=14, margins=(18, 16)))
+    buttons[-1].setFocus()
+    box.open()
+    return box
+
+
+def ask_for_file(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    use: Callable[[Path], object],
+    save_as: Path | None = None,
+) -> None:
+    box = QFileDialog(parent, title, filter=kinds)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
+    if save_as:
+        box.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        box.setDefaultSuffix(save_as.suffix)
+        box.selectFile(str(save_as))
+    box.accepted.connect(lambda: use(Path(box.selectedFiles()[0])))
+    box.open()

@@ -1,0 +1,130 @@
+"""The phases, the worked step, and asking the class."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSpinBox
+
+from bpgui.app.controls import Field, across, button, down, holder, label
+from bpgui.app.session import Session
+from bpgui.errors import InputError
+from bpgui.explain.plan import PHASES, Phase
+from bpgui.explain.slips import mark
+from bpgui.views.scene import Scene
+from bpgui.views.step_view import CodeView, StepView
+from bpgui.views.time_plots import PartPlot
+from bpgui.views.view import named
+
+
+class StepPanel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("paper", True)
+        self._session, self.presenting = session, False
+        self.steps, self.code, self.history = StepView(), CodeView(), PartPlot()
+        for view, name in (
+            (self.steps, "Worked step"),
+            (self.code, "Pseudo-code"),
+            (self.history, "History of the picked part"),
+        ):
+            view.setAccessibleName(name)
+        self.history.epoch_chosen.connect(session.go_to_epoch)
+        self.crumbs = {
+            phase: button(phase, partial(self._go_to, phase), "Show this whole phase.", "crumb")
+            for phase in PHASES
+        }
+        trail = across(gap=0)
+        for n, crumb in enumerate(self.crumbs.values()):
+            crumb.setCheckable(True)
+            if n:
+                trail.addWidget(label(" › ", "quiet"))
+            trail.addWidget(crumb)
+        self.counter, self.verdict = label(kind="quiet"), label(kind="strong", wrap=True)
+        self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.follow = named(QSpinBox(), "Row of the batch to follow")
+        self.follow.setKeyboardTracking(False)
+        self.follow.valueChanged.connect(self._follow_row)
+        self.follow.editingFinished.connect(lambda: self.window().setFocus())
+        earlier = button("‹", self.follow.stepDown, kind="small", name="Follow the previous row")
+        later = button("›", self.follow.stepUp, kind="small", name="Follow the next row")
+        self._following = holder(
+            across(label("Follow row", "quiet"), earlier, self.follow, later, gap=3)
+        )
+        self.answer = Field("The class's answer", "Type the result, then press Enter.")
+        self.answer.setPlaceholderText("Answer")
+        self.answer.entered.connect(self._mark)
+        self.reveal = button("Reveal", session.reveal, "Step also reveals it.")
+        self._question = holder(
+            across(self.answer, self.reveal, self.verdict, gap=8, margins=(16, 4))
+        )
+        header = across(trail, self.counter, self._following, gap=10, margins=(8, 4))
+        header.setStretch(1, 1)
+        body = across(self.steps, self.code, self.history, gap=0)
+        body.setStretch(0, 2)
+        body.setStretch(2, 1)
+        layout = down(header, body, self._question, gap=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._asked_at: object = None
+        session.changed.connect(self._show_views)
+        session.settled.connect(self._show_controls)
+
+    def _go_to(self, phase: Phase) -> None:
+        self._session.show_phase(self._session.scene.plan.steps_of(phase)[-1])
+
+    def _follow_row(self, number: int) -> None:
+        self._session.do(lambda e: e.move_to(replace(e.document.place, row=number - 1)))
+
+    def _mark(self, answer: str) -> None:
+        try:
+            right, message = (
+                mark(self._session.scene.worked, answer)
+                if self._session.scene.concealed
+                else (False, "")
+            )
+        except InputError as error:
+            right, message = False, str(error)
+        self.verdict.setText(message)
+        self.answer.clear()
+        if right:
+            self._session.reveal()
+
+    def _show_views(self, scene: Scene) -> None:
+        for view in self.steps, self.code, self.history:
+            view.show_scene(scene)
+
+    def _show_controls(self, scene: Scene) -> None:
+        document, numbers = scene.document, scene.snapshot.numbers
+        step, asking = document.place.step, self._session.asking
+        for phase, crumb in self.crumbs.items():
+            crumb.setEnabled(bool(scene.plan.steps_of(phase)))
+            crumb.setChecked(step > 0 and scene.plan.phase(step) == phase and not scene.selected)
+        self.counter.setText(
+            f"update {document.state.updates + 1:,}, step {step:,} of {len(scene.plan):,}  "
+            if step
+            else ""
+        )
+        self.history.setVisible(scene.selected is not None and not self.presenting)
+        self.code.setVisible(
+            scene.selected is None
+            and step > 0
+            and not self.presenting
+            and self.width() > 900 * scene.look.scale
+        )
+        batch = len(numbers.trace.rows) if numbers else 1
+        self._following.setVisible(batch > 1 and not self.presenting)
+        self.follow.blockSignals(True)
+        self.follow.setRange(1, batch)
+        self.follow.setValue(scene.snapshot.row + 1)
+        self.follow.blockSignals(False)
+        self._question.setVisible(asking)
+        self.answer.setFixedWidth(round(150 * scene.look.scale))
+        self.answer.setEnabled(scene.concealed and not document.place.whole_phase)
+        self.reveal.setEnabled(scene.concealed)
+        if self._asked_at != (moment := (document.state.updates, step, asking)):
+            self._asked_at = moment
+            self.verdict.setText(
+                "" if step else "Step on: each result stays hidden until it is typed or revealed."
+            )

@@ -1,0 +1,205 @@
+"""The main window. It lays the panels out, and leaves the work to them and to the session."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeyEvent,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
+
+from bpgui.app.appearance import Appearance
+from bpgui.app.banner import Banner
+from bpgui.app.controls import across, down, holder
+from bpgui.app.documents import Documents
+from bpgui.app.gallery import show_gallery
+from bpgui.app.menus import build_menus
+from bpgui.app.preferences import Preferences
+from bpgui.app.presenter import Presenter
+from bpgui.app.session import Session
+from bpgui.app.side_panel import SidePanel
+from bpgui.app.stage import Stage, splitter
+from bpgui.app.step_panel import StepPanel
+from bpgui.app.timeline import Timeline
+from bpgui.app.transport import Transport
+from bpgui.experiment.document import Document
+from bpgui.resource_files import resource
+
+_CONTROL_KEYS = Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, path: Path | None = None) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        self.setAcceptDrops(True)
+        self._started = self._may_close = False
+        self.preferences = Preferences()
+        if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
+            room = self.screen().availableGeometry()
+            self.resize(room.size() if room.width() <= 1440 else room.size() * 0.85)
+        self.appearance = Appearance(self, self.preferences)
+        self.session = session = Session(document, self.appearance.first_look(), self)
+        self.appearance.changed.connect(lambda changes: session.restyle(**changes))
+        self.banner = Banner(session)
+        self.documents = Documents(self, session, self.banner, self.preferences, path)
+        self.transport = Transport(
+            session, self.show_lessons, lambda: self.presenter.toggle(), self.export
+        )
+        self.side_panel = SidePanel(session, self.documents.choose_table)
+        self.stage, self.step_panel, self.timeline = (
+            Stage(session),
+            StepPanel(session),
+            Timeline(session.scene),
+        )
+        self.lesson_area = splitter(
+            "lesson", Qt.Orientation.Vertical, {self.stage: 70, self.step_panel: 30}
+        )
+        body = splitter(
+            "body", Qt.Orientation.Horizontal, {self.side_panel: 0, self.lesson_area: 100}
+        )
+        self.presenter = Presenter(self)
+        footer = holder(across(self.timeline, self.presenter.controls, margins=(10, 1)), "footer")
+        layout = down(self.transport, self.banner, body, footer, gap=0)
+        layout.setStretch(2, 1)
+        self.setCentralWidget(holder(layout))
+        self.setMinimumSize(QSize(800, 520))
+        self.actions_by_name = build_menus(self)
+        self.timeline.epoch_chosen.connect(session.go_to_epoch)
+        session.changed.connect(self.timeline.show_scene)
+        session.worker.progressed.connect(self.timeline.show_progress)
+        session.settled.connect(self._show_title)
+        self.documents.renamed.connect(self._show_title)
+        self._restore_layout()
+        session.select(None)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+
+    def _restore_layout(self) -> None:
+        for each in self.findChildren(QSplitter):
+            each.restoreState(self.preferences.get(f"split/{each.objectName()}", QByteArray()))
+        for title, fold in self.side_panel.folds.items():
+            fold.header.setChecked(self.preferences.get(f"fold/{title}", False))
+
+    def _remember_layout(self) -> None:
+        self.preferences.set("geometry", self.saveGeometry())
+        for each in self.findChildren(QSplitter):
+            self.preferences.set(f"split/{each.objectName()}", each.saveState())
+        for title, fold in self.side_panel.folds.items():
+            self.preferences.set(f"fold/{title}", fold.header.isChecked())
+
+    def _show_title(self) -> None:
+        name = (
+            self.documents.path.name if self.documents.path else self.session.document.about.title
+        )
+        self.setWindowTitle(f"{name[:100].replace('[*]', '')}[*] – bpgui")
+        self.setWindowModified(self.documents.is_modified)
+
+    def show_lessons(self) -> None:
+        others = {
+            "New network…": self.documents.new_network,
+            "Open a file or table…": self.documents.choose_file,
+        }
+        show_gallery(self, self.session.scene.look, self.documents.open_lesson, {**others})
+
+    def export(self) -> None:
+        from bpgui.app.export_dialog import ExportDialog
+
+        def show() -> None:
+            box = ExportDialog(self, self.session.scene, self.stage.slots[0].name)
+            box.exported.connect(lambda message: self.banner.tell(message, briefly=True))
+            box.open()
+
+        self.session.pause()
+        self.session.when_settled(show)
+
+    def copy_picture(self) -> None:
+        from bpgui.export.figures import figure_image
+
+        def copy() -> None:
+            QApplication.clipboard().setImage(figure_image(self.session.scene, "network"))
+            self.banner.tell("Copied the network as a picture.", briefly=True)
+
+        self.session.when_settled(copy)
+
+    def escape(self) -> None:
+        """Steps out of the innermost thing: a control, a long job, a pick, then presenting."""
+        session = self.session
+        if self.focusWidget() is not self:
+            self.setFocus()
+        elif session.worker.is_busy:
+            session.worker.cancel()
+        elif session.scene.selected or session.scene.ghost:
+            session.drop_ghost()
+            session.select(None)
+        elif self.presenter.is_on:
+            self.presenter.toggle()
+        else:
+            self.banner.dismiss()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            self.session.key_repeats = event.isAutoRepeat()
+            if self.focusWidget() not in (self, None) and event.key() in _CONTROL_KEYS:
+                event.accept()  # a control that was reached by Tab keeps its own keys
+                return True
+        elif event.type() == QEvent.Type.KeyRelease and isinstance(event, QKeyEvent):
+            self.session.key_repeats = event.isAutoRepeat()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        answer = self.step_panel.answer
+        if event.key() == Qt.Key.Key_Escape:
+            self.escape()
+        elif answer.isVisible() and answer.isEnabled() and event.text() in set("0123456789-"):
+            answer.setFocus()
+            answer.insert(event.text())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._started:  # the kernel loads only once there is something to look at
+            self._started = True
+            QTimer.singleShot(0, self, self._start)
+
+    def _start(self) -> None:
+        if not self._may_close:
+            self.session.worker.start()
+            self.documents.offer_recovery()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.appearance.fit_soon()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            self.documents.open_path(paths[0])
+
+    def close_now(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.documents.is_modified:
+            event.ignore()
+            self.documents.after_saving_work(self.close_now)
+            return
+        self._may_close = True
+        if not self.presenter.is_on:
+            self._remember_layout()
+        self.preferences.write()
+        self.presenter.auto_play.setChecked(False)
+        for child in self.findChildren(QDialog):
+            child.reject()
+        self.hide()
+        for slot in self.stage.slots:
+            slot.shut_down()
+        self.session.close()
+        self.documents.close()
