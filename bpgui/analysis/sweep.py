@@ -16,7 +16,9 @@ from bpgui.experiment.document import Document
 
 SIDE = 64
 SEEDS = 100
-NEAR = 1e-3  # a run has converged within this share of the way from the lowest loss to the first
+# A run has converged within this share of the way from the lowest loss to the first.
+NEAR = 1e-3
+NEAR_FOR_CROSS_ENTROPY = 1e-2  # it falls with the outputs' error, not with its square
 _LONGEST_RUN_NANOSECONDS = 200_000_000
 _PIECE_NANOSECONDS = 20_000_000
 T = TypeVar("T")
@@ -67,9 +69,11 @@ def lowest_loss(task: Task) -> float:
     return float(-(t * np.log(t / t.sum(axis=-1, keepdims=True))).sum() / len(t))
 
 
-def judge(epochs: Floats, losses: Floats, first: float, lowest: float) -> tuple[Floats, Ints]:
+def judge(
+    epochs: Floats, losses: Floats, first: float, lowest: float, share: float = NEAR
+) -> tuple[Floats, Ints]:
     """For each row of losses, the epoch from which it stays near the lowest, and how it ended."""
-    near = lowest + NEAR * abs(first - lowest)
+    near = lowest + share * abs(first - lowest)
     tail = losses[:, min(np.searchsorted(epochs, 0.9 * epochs[-1]), max(0, len(epochs) - 2)) :]
     with np.errstate(all="ignore"):
         gap = tail[:, -1] - lowest
@@ -113,6 +117,7 @@ def sweep(document: Document, side: int = SIDE) -> Iterator[Sweep]:
         return trainer_for(task).losses(start, epochs, settings)
 
     first, lowest = trainer_for(task).score(start.weights).loss, lowest_loss(task)
+    share = NEAR_FOR_CROSS_ENTROPY if task.loss == "cross-entropy" else NEAR
     curves: list[Floats] = []
     verdicts: list[tuple[Floats, Ints]] = []
     source, count = np.zeros((side, side), int), 0
@@ -121,13 +126,13 @@ def sweep(document: Document, side: int = SIDE) -> Iterator[Sweep]:
             source[i[cell] : i[cell] + blocks[cell], j[cell] : j[cell] + blocks[cell]] = count
             count += 1
         curves.append(losses)
-        verdicts.append(judge(sampled, losses, first, lowest))
+        verdicts.append(judge(sampled, losses, first, lowest, share))
         final = np.concatenate([curve[:, -1] for curve in curves])
         reached, outcome = (np.concatenate(parts) for parts in zip(*verdicts, strict=True))
         best = float(np.where(np.isfinite(final), final, np.inf).min())
         if not (outcome == Outcome.CONVERGED).any() and best < first:
             # Noisy or conflicting rows keep the loss above its bound: the best run sets the mark.
-            reached, outcome = judge(sampled, np.concatenate(curves), first, best)
+            reached, outcome = judge(sampled, np.concatenate(curves), first, best, share)
         grids = final[source], reached[source], outcome[source]
         yield Sweep(rates, momenta, epochs, *grids, count / side**2)
 

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from bpgui.analysis.advice import target_advice
 from bpgui.app.controls import across, button, holder, label, refill
+from bpgui.app.prompts import Choices
 from bpgui.app.session import Session
 from bpgui.views.scene import Scene
 
-Offers = dict[str, Callable[[], object]]
 _BRIEF_MILLISECONDS = 4000
 
 
 class Banner(QFrame):
-    """A message has first claim on it, then the caption of a bookmark, then advice on the targets."""
+    """A message has first claim on it, then a bookmark's caption, then advice on the targets."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -32,10 +32,10 @@ class Banner(QFrame):
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._message: tuple[str, Offers] | None = None
-        self._standing: tuple[str, Offers] = "", {}
+        self._message: tuple[str, Choices] | None = None
+        self._standing: tuple[str, Choices] = "", {}
         self._advised_on: object = None
-        self._advice: tuple[str, Offers] = "", {}
+        self._advice: tuple[str, Choices] = "", {}
         self._dismissed = ""
         self._told_at: object = None
         self._timer = QTimer(self, singleShot=True, interval=_BRIEF_MILLISECONDS)
@@ -44,7 +44,7 @@ class Banner(QFrame):
         session.complained.connect(self.tell)
         session.settled.connect(self._follow)
 
-    def tell(self, message: str, offers: Offers | None = None, briefly: bool = False) -> None:
+    def tell(self, message: str, offers: Choices | None = None, briefly: bool = False) -> None:
         """Without offers, a message goes by itself at the next edit."""
         self._message = message, offers or {}
         self._told_at = (

@@ -1,4 +1,4 @@
-"""The parts of the side panel that concern rows: the typed row, the data set, and trying an input."""
+"""The side panel's parts for rows: the typed row, the data set, and trying an input."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,8 +20,8 @@ from bpgui.experiment.document import Document
 from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.kinds import Number
 from bpgui.numerals import exact, parse_number, parse_numbers, shown
-from bpgui.views.diagram_values import round_limit
 from bpgui.views.scene import Scene
+from bpgui.views.ticks import round_limit
 
 MOST_DIALS = 5
 MOST_TRY_FIELDS = 9

@@ -11,7 +11,7 @@ from bpgui import api
 from bpgui.app.background import Background
 from bpgui.app.banner import Banner
 from bpgui.app.preferences import Preferences
-from bpgui.app.prompts import ask_for_file, ask_for_text, ask_to_choose
+from bpgui.app.prompts import Choices, ask_for_file, ask_for_text, ask_to_choose
 from bpgui.app.recovery import Recovery
 from bpgui.app.session import Session
 from bpgui.app.table_preview import TablePreview
@@ -100,7 +100,11 @@ class Documents(QObject):
             go_on()
             return
         self._session.pause()
-        choices = {"Discard": go_on, "Cancel": lambda: None, "Save": partial(self.save, go_on)}
+        choices: Choices = {
+            "Discard": go_on,
+            "Cancel": lambda: None,
+            "Save": partial(self.save, go_on),
+        }
         ask_to_choose(
             self._window,
             "Unsaved work",
@@ -219,9 +223,12 @@ class Documents(QObject):
         def restore() -> None:
             self._reader.start(lambda _: [open_document(orphan).document], show, self._banner.tell)
 
-        offers = {"Restore it": restore, "Discard it": partial(orphan.unlink, missing_ok=True)}
+        offers: Choices = {
+            "Restore it": restore,
+            "Discard it": partial(orphan.unlink, missing_ok=True),
+        }
         self._banner.tell(
-            "bpgui did not close properly last time. The work that was open was kept.", {**offers}
+            "bpgui did not close properly last time. The work that was open was kept.", offers
         )
 
     # ── Saving ────────────────────────────────────────────────────────────────────────────────────

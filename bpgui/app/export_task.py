@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 
 from bpgui.errors import CancelledError, InputError
-from bpgui.export.qt import serve
+from bpgui.export.main_thread import serve
 from bpgui.progress import Progress
 
 

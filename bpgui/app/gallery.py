@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QScrollArea, QWidget
 
 from bpgui.app.controls import across, button, dialog, down, holder, label
+from bpgui.app.prompts import Choices
 from bpgui.files.lessons import Cover, lesson_covers
 from bpgui.views.lettering import BODY, SMALL, elided, stroke, wrapped, write
 from bpgui.views.scene import Look
@@ -100,7 +101,7 @@ def show_gallery(
     parent: QWidget,
     look: Look,
     open_lesson: Callable[[str], object],
-    others: dict[str, Callable[[], object]],
+    others: Choices,
 ) -> None:
     box, grid, row, column = dialog(parent, "Lessons"), QGridLayout(), -1, 0
 

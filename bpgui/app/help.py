@@ -10,7 +10,7 @@ from bpgui.app.controls import across, button, dialog, down
 from bpgui.app.prompts import ask_to_choose
 
 SYMBOLS = {
-    "x, h, y": "The value of an input, a hidden node and an output. h2.3 is node 3 of hidden layer 2.",
+    "x, h, y": "An input, a hidden node and an output. h2.3 is node 3 of hidden layer 2.",
     "t": "A target: what an output should be.",
     "w, b": "A weight, named by the nodes that it joins, and a node's bias.",
     "z": "A node's weighted sum, before its activation f.",
@@ -20,12 +20,13 @@ SYMBOLS = {
     "g": "A weight's gradient, δ times the value that it carries. It points downhill: g = −∂E/∂w.",
     "Δw": "The change that an update adds to a weight. A prime, as in w′, marks the new value.",
     "η, μ": "The learning rate and the momentum.",
-    "p, v, s": "What an update rule remembers: the previous step, a running step, a running square.",
+    "p, v, s": "An update rule's memory: the previous step, a running step, a running square.",
     "λ": "The strength of the L1 or L2 penalty.",
     "update": "One change to all weights, from one batch of rows.",
     "epoch": "As many updates as use every training row once.",
-    "Blue, orange": "A positive and a negative value. A wider edge is a larger one; a dashed one is frozen.",
-    "Mouse": "Hover for exact values. Click a node or edge for its calculation, double-click an edge to edit it, right-click to freeze it. The wheel zooms.",
+    "Blue, orange": "Positive and negative. A wider edge is larger; a dashed one, frozen.",
+    "Mouse": "Hover for exact values. Click a node or edge for its calculation, "
+    "double-click an edge to edit it, right-click to freeze it. The wheel zooms.",
 }
 
 
@@ -62,5 +63,9 @@ def show_help(parent: QWidget, actions: list[QAction]) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    text = f"bpgui {version('bpgui')}\nBack-propagation, one number at a time.\n\nSet in Inter and STIX Two Math, both under the SIL Open Font License. Each lesson's notes credit its source."
+    text = (
+        f"bpgui {version('bpgui')}\nBack-propagation, one number at a time.\n\n"
+        "Set in Inter and STIX Two Math, both under the SIL Open Font License. "
+        "Each lesson's notes credit its source."
+    )
     ask_to_choose(parent, "About bpgui", text, {"Close": lambda: None})

@@ -40,7 +40,10 @@ def report_mishaps(window: QWidget) -> None:
             return
         seen.add(place)
         where = _log("".join(traceback.format_exception(error)))
-        text = f"Something went wrong inside bpgui ({kind.__name__}). Your work is still open, and can be saved.{where}"
+        text = (
+            f"Something went wrong inside bpgui ({kind.__name__}). "
+            f"Your work is still open, and can be saved.{where}"
+        )
         QTimer.singleShot(
             0,
             window,

@@ -10,6 +10,8 @@ from bpgui.app.controls import across, button, dialog, down, label, say
 from bpgui.errors import InputError
 from bpgui.views.view import named
 
+Choices = dict[str, Callable[[], object]]
+
 
 def ask_for_text(
     parent: QWidget, title: str, question: str, text: str, use: Callable[[str], object]
@@ -37,9 +39,7 @@ def ask_for_text(
     return box
 
 
-def ask_to_choose(
-    parent: QWidget, title: str, question: str, choices: dict[str, Callable[[], object]]
-) -> QDialog:
+def ask_to_choose(parent: QWidget, title: str, question: str, choices: Choices) -> QDialog:
     """The last choice is the default, and Esc chooses none."""
     box = dialog(parent, title)
 

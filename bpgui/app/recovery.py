@@ -57,7 +57,7 @@ class Recovery(QObject):
                 save_document(document, self._path)
             yield time.perf_counter() - started
 
-        if self._lock.isLocked() or self._lock.tryLock():
+        if self._lock.isLocked() or self._lock.tryLock(0):
             self._writer.start(write, self._space_out, interrupts=False)
 
     def _space_out(self, seconds: float) -> None:
@@ -76,7 +76,7 @@ class Recovery(QObject):
         """The newest copy that no living window owns. It is held until `close`."""
         with suppress(OSError):
             for path in sorted(_folder().glob(f"[!.]*{SUFFIX}"), key=lambda p: -p.stat().st_mtime):
-                if path != self._path and (lock := _lock_for(path)).tryLock():
+                if path != self._path and (lock := _lock_for(path)).tryLock(0):
                     self._claimed = lock
                     return path
         return None
@@ -84,7 +84,7 @@ class Recovery(QObject):
     def adopt(self, orphan: Path) -> None:
         """Makes a restored copy this window's own, so that there is no moment without one."""
         with suppress(OSError):
-            if self._lock.isLocked() or self._lock.tryLock():
+            if self._lock.isLocked() or self._lock.tryLock(0):
                 orphan.replace(self._path)
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from bpgui.app.background import Background
-from bpgui.app.controls import Chooser, across, button, down, holder
+from bpgui.app.controls import Heading, across, button, down, holder
 from bpgui.app.session import Session
 from bpgui.views.catalogue import VIEWS
 from bpgui.views.network_view import NetworkView
@@ -25,8 +25,7 @@ class Slot(QFrame):
         self._made: dict[str, tuple[View, QWidget]] = {}
         self._jobs, self._job_key = Background(self), object()
         self._offered: list[str] = []
-        self.chooser = Chooser(title, tip="Choose what to show here.")
-        self.chooser.setProperty("kind", "title")
+        self.chooser = Heading("title", title, tip="Choose what to show here.")
         self.chooser.activated.connect(lambda n: self.view_wanted.emit(self._offered[n]))
         self._stop = button("Stop", self._jobs.cancel, "Stop filling this view in.", "flat")
         self._stop.hide()
@@ -56,8 +55,9 @@ class Slot(QFrame):
         view.job_changed.connect(lambda: self.show_scene(session.scene))
         controls = view.controls()
         if isinstance(view, NetworkView):
-            edges = Chooser("Edges show", [f"edges: {value}" for value in get_args(EdgeValue)])
-            edges.setProperty("kind", "flat")
+            edges = Heading(
+                "flat", "Edges show", [f"edges: {value}" for value in get_args(EdgeValue)]
+            )
             edges.setCurrentIndex(get_args(EdgeValue).index(session.scene.look.edges))
             edges.activated.connect(lambda n: session.restyle(edges=get_args(EdgeValue)[n]))
             controls.append(edges)
@@ -84,12 +84,6 @@ class Slot(QFrame):
             self.chooser.clear()
             self.chooser.addItems([VIEWS[name].title for name in names])
         self.chooser.setCurrentIndex(names.index(self.name))
-        metrics = self.chooser.fontMetrics()
-        self.chooser.setFixedWidth(
-            round(1.12 * metrics.horizontalAdvance(self.chooser.currentText()))
-            + round(2.3 * metrics.height())
-        )
-        self.chooser.view().setMinimumWidth(13 * metrics.height())
 
     def show_scene(self, scene: Scene) -> None:
         view = self.view

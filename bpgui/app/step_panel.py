@@ -97,7 +97,7 @@ class StepPanel(QFrame):
 
     def _show_controls(self, scene: Scene) -> None:
         document, numbers = scene.document, scene.snapshot.numbers
-        step, asking = document.place.step, self._session.asking
+        step, asking = 0 if scene.running else document.place.step, self._session.asking
         for phase, crumb in self.crumbs.items():
             crumb.setEnabled(bool(scene.plan.steps_of(phase)))
             crumb.setChecked(step > 0 and scene.plan.phase(step) == phase and not scene.selected)

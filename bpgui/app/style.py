@@ -9,7 +9,7 @@ from bpgui.views.lettering import BODY, SMALL, font
 from bpgui.views.theme import Theme, mix
 
 # Polygons on a grid of 16 × 16.
-_GLYPHS = {
+_GLYPHS: dict[str, list[tuple[float, ...]]] = {
     "run": [(4, 2, 14, 8, 4, 14)],
     "pause": [
         (3.5, 2.5, 6.8, 2.5, 6.8, 13.5, 3.5, 13.5),
@@ -38,22 +38,16 @@ def glyph(name: str, colour: str) -> QIcon:
 
 def _palette(theme: Theme) -> QPalette:
     palette, role = QPalette(QColor(theme.chrome), QColor(theme.chrome)), QPalette.ColorRole
-    for colour, roles in {
-        theme.ink: (
-            role.WindowText,
-            role.Text,
-            role.ButtonText,
-            role.ToolTipText,
-            role.Highlight,
-            role.Accent,
-        ),
-        theme.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
-        theme.chrome: (role.AlternateBase,),
-        theme.muted: (role.PlaceholderText,),
-    }.items():
+    lettering = [role.WindowText, role.Text, role.ButtonText]
+    for colour, roles in (
+        (theme.ink, [*lettering, role.ToolTipText, role.Highlight, role.Accent]),
+        (theme.paper, [role.Base, role.ToolTipBase, role.HighlightedText]),
+        (theme.chrome, [role.AlternateBase]),
+        (theme.muted, [role.PlaceholderText]),
+    ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    for each in role.WindowText, role.Text, role.ButtonText:
+    for each in lettering:
         palette.setColor(QPalette.ColorGroup.Disabled, each, mix(theme.chrome, theme.muted, 0.6))
     return palette
 
@@ -78,17 +72,18 @@ def _sheet(theme: Theme, scale: float) -> str:
     QPushButton:hover, QPushButton:checked {{ background: {hover}; }}
     QPushButton:pressed {{ background: {theme.rule}; }}
     QPushButton[kind="flat"], QPushButton[kind="fold"], QPushButton[kind="crumb"],
-    QComboBox[kind="title"] {{ background: transparent; border-color: transparent;
+    QComboBox[kind] {{ background: transparent; border-color: transparent;
         padding: {px(3)} {px(6)}; }}
     QPushButton[kind="flat"]:hover, QPushButton[kind="fold"]:hover,
-    QPushButton[kind="crumb"]:hover, QComboBox[kind="title"]:hover {{ background: {hover}; }}
+    QPushButton[kind="crumb"]:hover, QComboBox[kind]:hover {{ background: {hover}; }}
     QPushButton[kind="fold"] {{ text-align: left; font-weight: 600; padding: {px(4)} 0; }}
     QPushButton[kind="small"] {{ padding: {px(2)} 0; min-width: {px(20)}; max-width: {px(20)}; }}
     QPushButton[kind="crumb"] {{ color: {theme.muted}; padding: {px(3)} {px(9)}; }}
     QComboBox[kind="title"] {{ font-weight: 600; font-size: {px(BODY)}; }}
     QPushButton[primary="true"], QPushButton[kind="crumb"]:checked {{
         background: {theme.ink}; color: {theme.paper}; border-color: {theme.ink}; }}
-    QPushButton[primary="true"]:disabled {{ background: {theme.faint}; border-color: {theme.faint}; }}
+    QPushButton[primary="true"]:disabled {{ background: {theme.faint};
+        border-color: {theme.faint}; }}
     QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QCheckBox::indicator:focus,
     QPushButton[kind]:focus, QComboBox[kind]:focus {{ border-color: {theme.positive}; }}
     QLineEdit[invalid="true"] {{ border-color: {theme.alarm}; }}
@@ -109,7 +104,8 @@ def _sheet(theme: Theme, scale: float) -> str:
     QScrollBar {{ background: transparent; width: {px(9)}; height: {px(9)}; }}
     QScrollBar::handle {{ background: {theme.faint}; border-radius: {px(3)}; margin: 1px;
         min-height: 24px; min-width: 24px; }}
-    QScrollBar::handle:vertical {{ min-width: 0; }} QScrollBar::handle:horizontal {{ min-height: 0; }}
+    QScrollBar::handle:vertical {{ min-width: 0; }}
+    QScrollBar::handle:horizontal {{ min-height: 0; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QProgressBar {{ border: none; background: {theme.rule}; max-height: {px(6)};

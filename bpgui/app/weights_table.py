@@ -66,7 +66,8 @@ class WeightsDialog(QDialog):
         self.table.setCurrentIndex(self.cells.index(0, _VALUE))
         self.table.itemDelegate().closeEditor.connect(self._move_down)
         hint = label(
-            "In flat order: layer by layer, the weights from each node in turn, then the biases. Type over a value to change it.",
+            "In flat order: layer by layer, the weights from each node in turn, then the biases. "
+            "Type over a value to change it.",
             "quiet",
             wrap=True,
         )

@@ -22,6 +22,7 @@ from bpgui.app.gallery import show_gallery
 from bpgui.app.menus import build_menus
 from bpgui.app.preferences import Preferences
 from bpgui.app.presenter import Presenter
+from bpgui.app.prompts import Choices
 from bpgui.app.session import Session
 from bpgui.app.side_panel import SidePanel
 from bpgui.app.stage import Stage, splitter
@@ -31,6 +32,7 @@ from bpgui.app.transport import Transport
 from bpgui.experiment.document import Document
 from bpgui.resource_files import resource
 
+_SMALL_SCREEN = 1440
 _CONTROL_KEYS = Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End
 
 
@@ -43,7 +45,9 @@ class MainWindow(QMainWindow):
         self.preferences = Preferences()
         if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
             room = self.screen().availableGeometry()
-            self.resize(room.size() if room.width() <= 1440 else room.size() * 0.85)
+            self.resize(room.size() * 0.85)
+            if room.width() <= _SMALL_SCREEN:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.appearance = Appearance(self, self.preferences)
         self.session = session = Session(document, self.appearance.first_look(), self)
         self.appearance.changed.connect(lambda changes: session.restyle(**changes))
@@ -102,17 +106,18 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.documents.is_modified)
 
     def show_lessons(self) -> None:
-        others = {
+        others: Choices = {
             "New network…": self.documents.new_network,
             "Open a file or table…": self.documents.choose_file,
         }
-        show_gallery(self, self.session.scene.look, self.documents.open_lesson, {**others})
+        show_gallery(self, self.session.scene.look, self.documents.open_lesson, others)
 
     def export(self) -> None:
         from bpgui.app.export_dialog import ExportDialog
 
         def show() -> None:
             box = ExportDialog(self, self.session.scene, self.stage.slots[0].name)
+            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             box.exported.connect(lambda message: self.banner.tell(message, briefly=True))
             box.open()
 

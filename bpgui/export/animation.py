@@ -18,8 +18,8 @@ from bpgui.export.request import Request
 from bpgui.export.slides import SLIDE, draw_header, scaled, split_body, step_pages
 from bpgui.progress import Progress, unwatched
 from bpgui.views.catalogue import usual_view
-from bpgui.views.diagram import draw_network
 from bpgui.views.lettering import write
+from bpgui.views.network_view import draw_network
 from bpgui.views.scene import Scene
 
 RUN_FRAMES = 60

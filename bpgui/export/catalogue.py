@@ -10,13 +10,13 @@ from bpgui.experiment.document import Document
 from bpgui.experiment.setup import Setup
 from bpgui.export.exercise import MOST_WEIGHTS, is_workable
 from bpgui.export.options import add_options, request_from
-from bpgui.export.qt import start_qt
 from bpgui.export.request import Request, snapshot_for
 from bpgui.files.atomic import write_text
 from bpgui.files.steps_out import steps_as_latex, steps_as_markdown
 from bpgui.files.tikz import network_as_tikz
 from bpgui.files.writers import WRITERS
 from bpgui.progress import Progress, unwatched
+from bpgui.views.display import start_qt_unseen
 
 __all__ = ["Export", "add_options", "all_exports", "export", "request_from"]
 
@@ -61,7 +61,7 @@ def _write_steps(document: Document, request: Request, progress: Progress) -> No
 
 
 def _write_drawn(document: Document, request: Request, progress: Progress) -> None:
-    start_qt()
+    start_qt_unseen()
     from bpgui.export.drawn import write_drawn
 
     write_drawn(document, request, progress)
@@ -88,7 +88,7 @@ _WITHOUT_QT = (
 
 def all_exports() -> list[Export]:
     """This loads Qt, since the views say where they apply."""
-    start_qt()
+    start_qt_unseen()
     from bpgui.views.catalogue import VIEWS
 
     figures = [

@@ -15,8 +15,8 @@ from bpgui.analysis.sweep import SIDE, run_length
 from bpgui.engine.network import Network
 from bpgui.experiment.document import Document
 from bpgui.experiment.snapshot import Snapshot
+from bpgui.export.main_thread import on_main_thread
 from bpgui.export.picture import UNITS_PER_INCH, Picture, as_qimage, cropped, rasterised
-from bpgui.export.qt import on_main_thread
 from bpgui.export.request import USUAL_DPI, Request, snapshot_for
 from bpgui.progress import Progress, unwatched
 from bpgui.views.catalogue import VIEWS

@@ -10,8 +10,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPageSize, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from bpgui.export.main_thread import on_main_thread
 from bpgui.export.picture import UNITS_PER_INCH, Picture, ScalingPainter, rasterised
-from bpgui.export.qt import on_main_thread
 from bpgui.progress import Progress
 
 # None of these is wider than Inter, so labels keep clear of each other.

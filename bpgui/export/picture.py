@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from bpgui.export.qt import on_main_thread
+from bpgui.export.main_thread import on_main_thread
 from bpgui.export.request import check_pixels
 from bpgui.progress import Progress, unwatched
 

@@ -15,8 +15,8 @@ from bpgui.export.figures import at_step, before_any_result, network_size
 from bpgui.export.picture import Picture
 from bpgui.export.request import Per
 from bpgui.numerals import exact
-from bpgui.views.diagram import draw_network
 from bpgui.views.lettering import elided, width_of, wrapped, write
+from bpgui.views.network_view import draw_network
 from bpgui.views.scene import Scene
 from bpgui.views.sheet import Sheet
 

@@ -16,13 +16,13 @@ from bpgui.explain.terms import Worked
 from bpgui.explain.transcript import all_steps
 from bpgui.export.exercise import exercise
 from bpgui.export.figures import at_step, before_any_result, network_size
+from bpgui.export.main_thread import on_main_thread
 from bpgui.export.picture import Picture
-from bpgui.export.qt import on_main_thread
 from bpgui.export.questions import givens, question
 from bpgui.export.slides import setting_facts
 from bpgui.progress import Progress
-from bpgui.views.diagram import draw_network
 from bpgui.views.lettering import elided, wrapped, write
+from bpgui.views.network_view import draw_network
 from bpgui.views.scene import Look, Scene
 from bpgui.views.sheet import Sheet
 from bpgui.views.theme import LIGHT

@@ -1,4 +1,4 @@
-"""Plots of the rows against the network: the decision map, the fitted curve, predicted and actual."""
+"""Plots of the rows: the decision map, the fitted curve, and predicted against actual."""
 
 from dataclasses import replace
 
@@ -95,13 +95,8 @@ class MapPlot(_RowPlot):
             ]
             if not data.classes:
                 ends = shown(data.targets[:, 0].min(), 2), shown(data.targets[:, 0].max(), 2)
-                key = [
-                    KeyEntry(
-                        f"{data.target_columns[0].name[:20].replace('|', ' ')}  {ends[0]}|{ends[1]}",
-                        mark="ramp",
-                        ramp=(QColor(theme.paper), theme.tint(0)),
-                    )
-                ]
+                name, ramp = data.target_columns[0].name[:20], (QColor(theme.paper), theme.tint(0))
+                key = [KeyEntry(f"{name}  {ends[0]}|{ends[1]}", mark="ramp", ramp=ramp)]
             up = Axis(low[1], high[1], data.input_columns[1].name)
             return Chart(across, up, key=key + self.test_key(scene), square=True, ruled=False)
         curves = []

@@ -13,7 +13,7 @@ from bpgui.views.lettering import BODY, SMALL
 MOST_CIRCLES = 16
 MOST_EDGES_IN_LAYER = 160
 MOST_EDGES = 420
-HEADER, FOOTER = 30, 40
+HEADER, FOOTER = 25, 34
 DIGIT = 0.6  # the width of a digit at size 1
 _MOST_LABELLED = 100
 
@@ -110,7 +110,7 @@ def _columns(frame: Frame) -> list[Column]:
     ]
     tightest = min((p for p, strip in zip(pitches, strips, strict=True) if not strip), default=tall)
     noted = (tightest - 2.9 * SMALL * scale) / 2
-    by_height = min(noted, 0.32 * tightest) if noted >= 23 * scale else 0.41 * tightest
+    by_height = min(noted, 0.32 * tightest) if noted >= 20 * scale else 0.41 * tightest
     radius = min(
         by_height,
         wide / (5.2 * len(sizes) - 3.2) if len(sizes) < 6 else wide / (3.4 * len(sizes)),
@@ -203,7 +203,7 @@ def _label_layer(layout: Layout, layer: int, frame: Frame) -> None:
 @lru_cache(maxsize=8)
 def lay_out(frame: Frame) -> Layout:
     sizes, scale = frame.sizes, frame.scale
-    network = Network(sizes, ("linear",) * (len(sizes) - 1))
+    network = Network(sizes, tuple("linear" for _ in sizes[1:]))
     layout = Layout(network, columns := _columns(frame))
     radius, gap = max(column.radius for column in columns), columns[1].x - columns[0].x
     size = layout.label_size = min(BODY * scale, max(SMALL * scale, 0.4 * radius))

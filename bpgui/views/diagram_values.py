@@ -10,15 +10,7 @@ from bpgui.engine.network import Edge, Node
 from bpgui.explain.plan import Key, Kind
 from bpgui.numerals import exact, fixed, shown
 from bpgui.views.scene import Scene
-
-
-def round_limit(largest: float) -> float:
-    """The end of a colour scale: a round number just above the largest size."""
-    if not 1e-300 < largest < 1e300:
-        return 1.0 if largest < 1 else 1e300
-    unit = 10.0 ** math.floor(math.log10(largest))
-    steps = 1, 1.5, 2, 3, 4, 5, 6, 8, 10
-    return float(f"{next((s for s in steps if s * unit >= largest), 10) * unit:.2g}")
+from bpgui.views.ticks import round_limit
 
 
 class DiagramValues:
@@ -107,10 +99,8 @@ class DiagramValues:
         for layer in self.network.layers:
             values = np.full(count := self.network.sizes[layer], np.nan)
             if self.trace:
-                steps = np.linspace(
-                    *(plan.step(Key("activation", layer, p)) for p in (0, count - 1)), count
-                )
-                known = steps <= self.scene.known_steps + 0.5
+                first, last = (plan.step(Key("activation", layer, p)) for p in (0, count - 1))
+                known = np.linspace(first, last, count) <= self.scene.known_steps + 0.5
                 values[known] = self.trace.a[layer][snapshot.row][known]
             layers.append(values)
         return layers

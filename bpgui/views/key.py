@@ -56,7 +56,7 @@ class Key:
         for entry, offset, row in self._placed:
             x, y, text = left + offset, top + (row + 0.5) * _ROW * scale, entry.text
             if entry.mark == "ramp":
-                before, _, text = text.partition("|")
+                before, _, text = text.rpartition("|")
                 write(painter, before, x, y, size, theme.ink, anchor=0)
                 x += width_of(before, size)
                 bar = QRectF(x + 5 * scale, y - 5 * scale, 68 * scale, 10 * scale)

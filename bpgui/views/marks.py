@@ -1,15 +1,16 @@
-"""Dots and arrows for plots."""
+"""Dots, arrows and grids of cells."""
 
 import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from bpgui.arrays import Floats
 from bpgui.views.lettering import stroke
+from bpgui.views.theme import Pixels, image_of
 
 
 def _dot(painter: QPainter, x: float, y: float, radius: float, fill: str, rim: str) -> None:
@@ -63,3 +64,12 @@ def draw_arrow(painter: QPainter, line: QLineF, colour: QColor, scale: float) ->
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawPolygon(QPolygonF([line.p2(), base + sideways, base - sideways]))
+
+
+def draw_cells(painter: QPainter, area: QRectF, pixels: Pixels) -> None:
+    """Viewers of vector files blur small images, so there the pixels are repeated."""
+    if painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+        for axis in 0, 1:
+            pixels = pixels.repeat(max(1, 600 // pixels.shape[axis]), axis)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawImage(area, image_of(pixels))

@@ -1,4 +1,4 @@
-"""Plots made of cells and bars: the confusion matrix, the product of the weights, gradient sizes."""
+"""Plots of cells and bars: the confusion matrix, the product of the weights, gradient sizes."""
 
 from functools import reduce
 
@@ -8,14 +8,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from bpgui.arrays import Floats
 from bpgui.numerals import exact, fixed, shown
-from bpgui.views.diagram import draw_cells
-from bpgui.views.diagram_values import round_limit
 from bpgui.views.key import KeyEntry
 from bpgui.views.lettering import HEADING, SMALL, unit_width, write
+from bpgui.views.marks import draw_cells
 from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Scene
 from bpgui.views.theme import Pixels, mix, rgb
-from bpgui.views.ticks import Axis, log_axis
+from bpgui.views.ticks import Axis, log_axis, round_limit
 
 
 class _CellPlot(Plot):

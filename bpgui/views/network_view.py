@@ -4,8 +4,11 @@ from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRectF, Qt, QVariantAn
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 
 from bpgui.engine.network import Edge, Node
-from bpgui.views.diagram import Diagram, draw_network
+from bpgui.views.diagram import Diagram
+from bpgui.views.diagram_captions import draw_headings, draw_legend
+from bpgui.views.diagram_edges import draw_biases, draw_weights
 from bpgui.views.diagram_layout import FOOTER
+from bpgui.views.diagram_nodes import draw_nodes, draw_targets
 from bpgui.views.scene import Scene
 from bpgui.views.view import View
 
@@ -13,9 +16,27 @@ MOST_ZOOM = 8.0
 PULSE_MILLISECONDS = 420
 
 
+def _draw_diagram(painter: QPainter, diagram: Diagram, pulse: float) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    draw_headings(painter, diagram)
+    draw_weights(painter, diagram, pulse)
+    draw_nodes(painter, diagram)
+    draw_biases(painter, diagram)
+    draw_targets(painter, diagram)
+
+
+def draw_network(painter: QPainter, area: QRectF, scene: Scene, pulse: float = 1.0) -> None:
+    diagram = Diagram(scene, area.size())
+    painter.save()
+    painter.translate(area.topLeft())
+    _draw_diagram(painter, diagram, pulse)
+    draw_legend(painter, diagram, area.width(), area.height())
+    painter.restore()
+
+
 class NetworkView(View):
     part_picked = Signal(object)  # a Node, an Edge or None
-    edge_opened = Signal(object, QPoint)
+    edge_opened = Signal(object)
     edge_menu_wanted = Signal(object, QPoint)
 
     def __init__(self) -> None:
@@ -48,12 +69,12 @@ class NetworkView(View):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), paper)
             painter.translate(self._pan)
-            diagram.draw(painter, self.pulse.currentValue() if moving else 1.0)
+            _draw_diagram(painter, diagram, self.pulse.currentValue() if moving else 1.0)
             painter.translate(-self._pan)
             if self.zoom > 1:
                 footer = FOOTER * self.scene.look.scale * 0.8
                 painter.fillRect(QRectF(0, self.height() - footer, self.width(), footer), paper)
-            diagram.draw_legend(painter, self.width(), self.height())
+            draw_legend(painter, diagram, self.width(), self.height())
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         about = QRectF(self.rect()).center() if about is None else about
@@ -99,7 +120,7 @@ class NetworkView(View):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if isinstance(part := self.part_at(event.position()), Edge):
-            self.edge_opened.emit(part, event.globalPosition().toPoint())
+            self.edge_opened.emit(part)
         elif part is None:
             self.fit()
 

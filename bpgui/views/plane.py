@@ -28,7 +28,7 @@ def bounds_of(data: Dataset) -> Bounds:
 
 
 def grid_points(snapshot: Snapshot, side: int) -> Floats:
-    """Cell centres in the data's units: side or side × side rows of inputs, fewer if that is slow."""
+    """Cell centres in the data's units, `side` along each input, or fewer if that is slow."""
     (low, high), room = bounds_of(snapshot.setup.data), _BUDGET / snapshot.network.weight_count
     side = max(6, min(side, int(room ** (1 / len(low)))))
     steps = low + (high - low) * (np.arange(side)[:, None] + 0.5) / side

@@ -39,6 +39,8 @@ class Chart:
 
 
 class _AxisItem(pg.AxisItem):
+    picture: Any
+
     def mapToDevice(self, point: QPointF) -> QPointF:
         """pyqtgraph asks its QGraphicsView, and there is none: the scene is drawn in pixels."""
         return point
@@ -81,6 +83,7 @@ class Plot(View):
             self._graphics.addItem(item)
         self._pool: list[Any] = []
         self._framed: object = None
+        self._title_in_corner = False
         self._pointer: QPointF | None = None
         self.shown = Chart(Axis(0, 1), Axis(0, 1))
         self.area = QRectF(0, 0, 1, 1)  # where the data is, in pixels
@@ -130,7 +133,10 @@ class Plot(View):
     def _frame(self, outer: QRectF, look: Look, key_height: float) -> tuple[Ticks, Ticks]:
         """Places the axes inside `outer`, and returns their ticks."""
         chart, scale, size = self.shown, look.scale, SMALL * look.scale
-        top, bottom = key_height + 10 * scale, (40 if chart.across.title else 25) * scale
+        # In a low plot, the usual title sits in the corner and saves a row.
+        self._title_in_corner = outer.height() < 300 * scale and chart.across.title == "epoch"
+        has_title_row = chart.across.title and not self._title_in_corner
+        top, bottom = key_height + 10 * scale, (40 if has_title_row else 25) * scale
         tall = max(10, outer.height() - top - bottom)
         up = [
             (at, elided(text, size, outer.width() / 4))
@@ -249,7 +255,11 @@ class Plot(View):
                 mix(look.theme.paper, look.theme.rule, 0.55),
             )
         title = elided(chart.across.title, size, area.width() + 30)
-        write(painter, title, area.center().x(), area.bottom() + 31 * look.scale, size, colour)
+        if self._title_in_corner:
+            x, y = area.left() - 9 * look.scale, area.bottom() + 14.5 * look.scale
+            write(painter, title, x, y, size, colour, anchor=1)
+        else:
+            write(painter, title, area.center().x(), area.bottom() + 31 * look.scale, size, colour)
         if chart.up.title:
             widest = max(28 * look.scale, *(width_of(text, size) for _, text in up), 0)
             painter.save()

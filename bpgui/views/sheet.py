@@ -27,17 +27,21 @@ def _equation(written: Written, brief: bool) -> Equation:
     sides = []
     for side in (() if brief and written.numbers else written.symbols), *written[2:]:
         chunks: list[list[Piece]] = [[Text("=", "operator")]]
+        depth = 0
         for piece in side:
-            if (
-                isinstance(piece, Text)
-                and piece.style == "operator"
-                and (piece.text != "·" or len(chunks[-1]) > 8)
-            ):
-                chunks.append([])
+            if isinstance(piece, Text):
+                depth += piece.text.count("(") - piece.text.count(")")
+                ends_term = piece.text != "·" and (depth == 0 or len(chunks[-1]) > 4)
+                if piece.style == "operator" and (ends_term or len(chunks[-1]) > 8):
+                    chunks.append([])
             chunks[-1].append(piece)
         if side:
             sides.append([typeset.row(chunk) for chunk in chunks])
     return Equation(typeset.row(written.name), sides)
+
+
+def _length(sides: list[list[Box]]) -> float:
+    return sum(box.width for side in sides for box in side)
 
 
 def _column(equations: list[Equation], width: float) -> tuple[list[Placed], float, float]:
@@ -45,12 +49,13 @@ def _column(equations: list[Equation], width: float) -> tuple[list[Placed], floa
     indent = max(equation.name.width for equation in equations)
     placed: list[Placed] = []
     y = widest = 0.0
+    # The numbers go below the symbols unless every equation fits on one line.
+    is_tight = any(indent + _length(equation.sides) > width for equation in equations)
     for equation in equations:
         rows, x = [[(indent - equation.name.width, equation.name)]], indent
         for number, side in enumerate(equation.sides):
-            # The numbers go below the symbols unless the result fits on the line as well.
-            kept_together = equation.sides[number:] if number == 1 else [side]
-            if x > indent and x + sum(box.width for s in kept_together for box in s) > width:
+            starts_numbers = number == 1 and len(equation.sides) > 2
+            if x > indent and ((starts_numbers and is_tight) or x + _length([side]) > width):
                 rows.append([])
                 x = indent
             for box in side:
@@ -82,7 +87,7 @@ def _arranged(
 
 
 class Sheet:
-    """Fits `width`, and `height` too unless that needs type below `smallest`. Sizes are unscaled."""
+    """Fits `width`, and `height` too unless that needs type below `smallest`, before scaling."""
 
     def __init__(
         self,

@@ -129,15 +129,11 @@ class SurfacePlot(Plot):
         curves = []
         for pin in comparable_pins(document):
             key.append(entry := pin_entry(scene, document.pins.index(pin)))
-            curves.append(
-                Curve(*self._path(pin, slice_.pair).T, entry.colour or ink, 2, entry.dashes)
-            )
+            x, y = self._path(pin, slice_.pair).T
+            curves.append(Curve(x, y, entry.colour or ink, 2, entry.dashes))
         here = document.state.weights[list(slice_.pair)]
-        curves.append(
-            Curve(
-                *np.vstack([self._path(document.run, slice_.pair, document.epoch), here]).T, ink, 2
-            )
-        )
+        x, y = np.vstack([self._path(document.run, slice_.pair, document.epoch), here]).T
+        curves.append(Curve(x, y, ink, 2))
         across, up = (
             Axis(grid[0], grid[-1], name) for grid, name in zip(slice_[1:3], names, strict=True)
         )

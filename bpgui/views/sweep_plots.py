@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from bpgui.analysis.sweep import SIDE, Outcome, Spread, Sweep, run_length, seed_spread, sweep
 from bpgui.arrays import Floats
 from bpgui.numerals import shown
-from bpgui.views.diagram import draw_cells
 from bpgui.views.key import KeyEntry
 from bpgui.views.lettering import stroke
+from bpgui.views.marks import draw_cells
 from bpgui.views.plot import Chart, Curve, Plot
 from bpgui.views.scene import Job, Scene
 from bpgui.views.theme import Theme, mix, rgb

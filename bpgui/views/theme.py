@@ -74,7 +74,7 @@ class Theme:
     def heat(self, shares: Floats) -> Pixels:
         """An area's colours for values from −1 to 1."""
         places = (np.nan_to_num(shares).clip(-1, 1) + 1) * ((_SHADES - 1) / 2) + 0.5
-        return self.signed_fills.take(places.astype(np.intp), axis=0)
+        return np.asarray(self.signed_fills.take(places.astype(np.intp), axis=0))
 
 
 LIGHT = Theme(

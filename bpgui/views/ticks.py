@@ -34,6 +34,15 @@ def round_step(least: float) -> float:
     return next(step * unit for step in (1, 2, 5, 10.0001) if step * unit >= least * 0.9999)
 
 
+def round_limit(largest: float) -> float:
+    """The end of a colour scale: a round number just above the largest size."""
+    if not 1e-300 < largest < 1e300:
+        return 1.0 if largest < 1 else 1e300
+    unit = 10.0 ** math.floor(math.log10(largest))
+    steps = 1, 1.5, 2, 3, 4, 5, 6, 8, 10
+    return float(f"{next((s for s in steps if s * unit >= largest), 10) * unit:.2g}")
+
+
 def linear_axis(values: Floats, title: str = "") -> Axis:
     """Round ends, so that the axis does not twitch as the values change."""
     finite = values[np.isfinite(values)].clip(-1e300, 1e300)

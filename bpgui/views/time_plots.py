@@ -34,7 +34,7 @@ class Series(NamedTuple):
 
 
 def epoch_span(document: Document, at_least: float = 0) -> float:
-    """How far an axis of epochs runs. It grows in steps, and a far goal does not squeeze the start."""
+    """The end of an axis of epochs. It grows in steps, so a far goal cannot squeeze the start."""
     reached, goal = max(at_least, document.run.epoch_of(document.run.end)), document.goal.epochs
     if reached > 10 * goal:
         return round_step(reached)

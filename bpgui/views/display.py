@@ -11,7 +11,7 @@ from bpgui.errors import InputError
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-_LIBRARIES = "On Debian or Ubuntu, `make run` in the checkout installs all that Qt needs."
+_LIBRARIES = "The README lists the packages that Qt needs, and `make run` installs them."
 
 
 def _why_qt_failed(plugins: Path) -> str:
@@ -29,12 +29,15 @@ def _why_qt_failed(plugins: Path) -> str:
     return f"Qt cannot start its platform plugin “{wanted or sys.platform}”."
 
 
-def start_qt() -> "QApplication":
+def start_qt(*options: str) -> "QApplication":
     try:
         from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise InputError(f"Qt lacks a system library: {error}. {_LIBRARIES}") from None
+
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
 
     def on_message(kind: QtMsgType, context: object, text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
@@ -43,7 +46,12 @@ def start_qt() -> "QApplication":
             os._exit(2)
 
     qInstallMessageHandler(on_message)
-    application = QApplication(["bpgui"])
-    qInstallMessageHandler(None)  # type: ignore[arg-type]
+    application = QApplication(["bpgui", *options])
+    qInstallMessageHandler(None)
     application.setDesktopFileName("bpgui")
     return application
+
+
+def start_qt_unseen() -> None:
+    """For drawing without a display. Inside the window, where Qt already runs, it does nothing."""
+    start_qt("-platform", "offscreen", "-platformtheme", "none")  # GTK's would look for a display

@@ -1,6 +1,5 @@
-"""Starts Qt without a display, and keeps all painting on the main thread."""
+"""Keeps all painting on the main thread."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -9,25 +8,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from bpgui.errors import InputError
-
 T = TypeVar("T")
 _waiting: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-
-
-def start_qt() -> None:
-    """Does nothing inside the window, where Qt already runs."""
-    try:
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise InputError(
-            f"Drawing needs Qt, which cannot load: {error}. On Debian or Ubuntu, install "
-            "libegl1, libgl1, libfontconfig1, libdbus-1-3, libglib2.0-0 and libxkbcommon0."
-        ) from None
-    if QApplication.instance() is None:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # GTK's would look for the display
-        QApplication(["bpgui"])  # PySide keeps it alive
 
 
 def on_main_thread(work: Callable[[], T]) -> T:
