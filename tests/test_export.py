@@ -202,4 +202,4 @@ def test_text_needs_no_qt_and_pictures_need_no_display(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=broken, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert "Drawing needs Qt" in done.stderr and Image.open(tmp_path / "a.png").width > 600
+    assert "Qt lacks a system library" in done.stderr and Image.open(tmp_path / "a.png").width > 600

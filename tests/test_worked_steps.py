@@ -62,7 +62,7 @@ def test_the_calculator_notices_a_wrong_last_digit():
 @pytest.mark.parametrize(("output", "loss"), ENDINGS)
 def test_every_activation_loss_and_rule(output, loss, optimizer, notation):
     turn = ENDINGS.index((output, loss)) + OPTIMIZERS.index(optimizer)
-    named = {"hidden": ACTIVATIONS[turn % 7], "output": output, "loss": loss}
+    named = {"hidden": ACTIVATIONS[turn % (len(ACTIVATIONS) - 1)], "output": output, "loss": loss}
     experiment = random_experiment("1-2-2", optimizer=optimizer, initial_delta=0.01, **named)
     experiment.go_to_update(turn % 4)
     assert_a_calculator_agrees(experiment, notation, digits=[4, 2, 9, 15, 6][turn % 5])

@@ -1,6 +1,7 @@
 """Small widgets, and shorthand for laying them out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFrame,
     QLabel,
+    QLayout,
     QLineEdit,
     QPushButton,
     QSizePolicy,
@@ -63,6 +65,27 @@ def refill(frame: QWidget, widgets: Sequence[QWidget]) -> None:
             old.deleteLater()
     for widget in widgets:
         layout.addWidget(widget)
+
+
+def _in_reading_order(part: QWidget | QLayout) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            if inner := item.widget() or item.layout():
+                yield from _in_reading_order(inner)
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif layout := part.layout():
+        yield from _in_reading_order(layout)
+    else:
+        children = part.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for child in sorted(children, key=lambda child: child.x() + child.y()):
+            yield from _in_reading_order(child)
+
+
+def order_tabs(root: QWidget) -> None:
+    """Qt would go by the order in which controls were made, and folds make theirs late."""
+    for first, second in pairwise(_in_reading_order(root)):
+        QWidget.setTabOrder(first, second)
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:

@@ -38,13 +38,14 @@ class ExportDialog(QDialog):
     exported = Signal(str)
 
     def __init__(self, parent: QWidget, scene: Scene, view: str = "network") -> None:
+        whole_window = export_work.window_export(parent.window().grab().toImage())
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._scene, self._farewell = scene, ""
         self._previewing: ExportTask | None = None
         self._exporting: ExportTask | None = None
         self._by_view: dict[str, list[Export]] = {name: [] for name in _FIRST}
-        for each in *all_exports(), export_work.window_export(parent.window().grab().toImage()):
+        for each in *all_exports(), whole_window:
             if each.applies(scene.snapshot.setup):
                 self._by_view.setdefault(each.view, []).append(each)
         self.names = [name for name, exports in self._by_view.items() if exports]

@@ -32,24 +32,26 @@ SYMBOLS = {
 
 def _page(title: str, rows: dict[str, str]) -> QTextBrowser:
     cells = "".join(
-        f"<tr><td><nobr><b>{html.escape(k)}</b></nobr></td><td>{html.escape(v)}</td></tr>"
+        f"<tr><td style='font-weight: 600; white-space: pre'>{html.escape(k)}  </td>"
+        f"<td>{html.escape(v)}</td></tr>"
         for k, v in rows.items()
     )
     page = QTextBrowser()
     page.setAccessibleName(title)
     page.document().setDocumentMargin(12)
-    page.setHtml(f"<h3>{title}</h3><table cellpadding='3'>{cells}</table>")
+    page.setHtml(f"<h3 style='font-weight: 600'>{title}</h3><table cellpadding='3'>{cells}</table>")
     return page
 
 
 def show_help(parent: QWidget, actions: list[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
+    first = next(n for n, action in enumerate(actions) if action.shortcut().toString() == "Space")
     keys = {
         "  or  ".join(
             key.toString(native)
             for key in action.shortcuts()[: 1 if "Ctrl" in action.shortcut().toString() else 2]
         ): action.text().replace("&", "").rstrip("…")
-        for action in sorted(actions, key=lambda action: "Ctrl" in action.shortcut().toString())
+        for action in actions[first:] + actions[:first]
         if action.shortcuts()
     }
     keys["Esc"] = "Leave a field, a pick or the presentation"

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from bpgui import api
+from bpgui.display import start_qt
 from bpgui.files.saving import SUFFIX
-from bpgui.views.display import start_qt
 
 
 def launch(source: str | None) -> int:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, QTimer
+from PySide6.QtWidgets import QSizePolicy
 
 from bpgui.app.controls import across, button, holder
 from bpgui.app.forms import TRACKS, DialRow
@@ -37,6 +38,7 @@ class Presenter(QObject):
         self.controls = holder(
             across(self.rate, self.auto_play, button("Leave", self.toggle, "F5 or Esc", "crumb"))
         )
+        self.controls.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.controls.hide()
         session.settled.connect(self._show_rate)
 
@@ -46,7 +48,7 @@ class Presenter(QObject):
 
     def toggle(self) -> None:
         window, self.is_on = self._window, not self.is_on
-        for part in window.menuBar(), window.transport, window.side_panel, window.stage.slots[2]:
+        for part in window.menuBar(), window.transport, window.side_panel, window.stage.lower_plot:
             part.setVisible(not self.is_on)
         for slot in window.stage.slots:
             slot.header.setVisible(not self.is_on)
@@ -55,7 +57,7 @@ class Presenter(QObject):
         window.appearance.presenting = window.step_panel.presenting = self.is_on
         if self.is_on:
             self._before = window.saveGeometry(), window.lesson_area.saveState()
-            window.lesson_area.setSizes([6800, 3200])
+            window.lesson_area.setSizes([7000, 3000])
             window.showFullScreen()
         else:
             self.auto_play.setChecked(False)

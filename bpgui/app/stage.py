@@ -1,9 +1,9 @@
 """The large view and the two beside it."""
 
 from PySide6.QtCore import QPoint, Qt, QVariantAnimation
-from PySide6.QtWidgets import QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from bpgui.app.controls import across
+from bpgui.app.controls import across, down, holder, label
 from bpgui.app.prompts import ask_for_text
 from bpgui.app.session import Session
 from bpgui.app.slot import Slot
@@ -13,6 +13,7 @@ from bpgui.numerals import exact, parse_number
 from bpgui.views.catalogue import VIEWS, usual_view
 from bpgui.views.network_view import NetworkView
 from bpgui.views.scene import Scene
+from bpgui.views.time_plots import PartPlot
 from bpgui.views.view import View
 
 
@@ -37,7 +38,17 @@ class Stage(QWidget):
         for slot in self.slots:
             slot.view_wanted.connect(lambda name, slot=slot: self.show_view(name, slot))
             slot.view_made.connect(self._connect)
-        plots = splitter("plots", Qt.Orientation.Vertical, {self.slots[1]: 54, self.slots[2]: 46})
+        self.history = PartPlot()
+        self.history.setAccessibleName("History of the picked part")
+        self.history.epoch_chosen.connect(session.go_to_epoch)
+        heading = across(label("History", "strong"), margins=(14, 6))
+        picked = holder(down(heading, self.history, gap=0))
+        picked.setProperty("paper", True)
+        self.history.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.lower_plot = QStackedWidget()  # a pick borrows the lower plot's place
+        for widget in self.slots[2], picked:
+            self.lower_plot.addWidget(widget)
+        plots = splitter("plots", Qt.Orientation.Vertical, {self.slots[1]: 54, self.lower_plot: 46})
         self.setLayout(
             across(splitter("stage", Qt.Orientation.Horizontal, {self.slots[0]: 64, plots: 36}))
         )
@@ -85,6 +96,8 @@ class Stage(QWidget):
         if (key := (scene.snapshot.setup, scene.look.scale, self._opening)) != self._arranged_for:
             self._arranged_for = key
             self._arrange(scene.document)
+        self.lower_plot.setCurrentIndex(scene.selected is not None)
+        self.history.show_scene(scene)
         for slot in self.slots:
             slot.show_scene(scene)
 

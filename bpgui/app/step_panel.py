@@ -13,7 +13,6 @@ from bpgui.explain.plan import PHASES, Phase
 from bpgui.explain.slips import mark
 from bpgui.views.scene import Scene
 from bpgui.views.step_view import CodeView, StepView
-from bpgui.views.time_plots import PartPlot
 from bpgui.views.view import named
 
 
@@ -22,14 +21,9 @@ class StepPanel(QFrame):
         super().__init__()
         self.setProperty("paper", True)
         self._session, self.presenting = session, False
-        self.steps, self.code, self.history = StepView(), CodeView(), PartPlot()
-        for view, name in (
-            (self.steps, "Worked step"),
-            (self.code, "Pseudo-code"),
-            (self.history, "History of the picked part"),
-        ):
-            view.setAccessibleName(name)
-        self.history.epoch_chosen.connect(session.go_to_epoch)
+        self.steps, self.code = named(StepView(), "Worked step"), CodeView()
+        self.steps.setToolTip("")
+        self.code.setAccessibleName("Pseudo-code")
         self.crumbs = {
             phase: button(phase, partial(self._go_to, phase), "Show this whole phase.", "crumb")
             for phase in PHASES
@@ -46,7 +40,7 @@ class StepPanel(QFrame):
         self.follow = named(QSpinBox(), "Row of the batch to follow")
         self.follow.setKeyboardTracking(False)
         self.follow.valueChanged.connect(self._follow_row)
-        self.follow.editingFinished.connect(lambda: self.window().setFocus())
+        self.follow.lineEdit().returnPressed.connect(lambda: self.window().setFocus())
         earlier = button("‹", self.follow.stepDown, kind="small", name="Follow the previous row")
         later = button("›", self.follow.stepUp, kind="small", name="Follow the next row")
         self._following = holder(
@@ -56,15 +50,15 @@ class StepPanel(QFrame):
         self.answer.setPlaceholderText("Answer")
         self.answer.entered.connect(self._mark)
         self.reveal = button("Reveal", session.reveal, "Step also reveals it.")
-        self._question = holder(
-            across(self.answer, self.reveal, self.verdict, gap=8, margins=(16, 4))
-        )
+        question = across(self.answer, self.reveal, self.verdict, gap=8, margins=(16, 4))
+        question.setStretch(2, 1)
+        self._question = holder(question)
         header = across(trail, self.counter, self._following, gap=10, margins=(8, 4))
         header.setStretch(1, 1)
-        body = across(self.steps, self.code, self.history, gap=0)
+        body = across(self.steps, self.code, gap=0)
         body.setStretch(0, 2)
-        body.setStretch(2, 1)
-        layout = down(header, body, self._question, gap=0)
+        self._header = holder(header)
+        layout = down(self._header, body, self._question, gap=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._asked_at: object = None
@@ -92,7 +86,7 @@ class StepPanel(QFrame):
             self._session.reveal()
 
     def _show_views(self, scene: Scene) -> None:
-        for view in self.steps, self.code, self.history:
+        for view in self.steps, self.code:
             view.show_scene(scene)
 
     def _show_controls(self, scene: Scene) -> None:
@@ -106,7 +100,6 @@ class StepPanel(QFrame):
             if step
             else ""
         )
-        self.history.setVisible(scene.selected is not None and not self.presenting)
         self.code.setVisible(
             scene.selected is None
             and step > 0
@@ -115,6 +108,7 @@ class StepPanel(QFrame):
         )
         batch = len(numbers.trace.rows) if numbers else 1
         self._following.setVisible(batch > 1 and not self.presenting)
+        self._header.setVisible(scene.selected is None or batch > 1)
         self.follow.blockSignals(True)
         self.follow.setRange(1, batch)
         self.follow.setValue(scene.snapshot.row + 1)

@@ -29,7 +29,6 @@ class Transport(QFrame):
     ) -> None:
         super().__init__()
         self.setObjectName("transport")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session = session
         self.lesson = button("", lessons, "Choose a lesson (Ctrl+L).", name="Lessons")
         self.lesson.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the icon follows the text

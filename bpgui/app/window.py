@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
 from bpgui.app.appearance import Appearance
 from bpgui.app.banner import Banner
-from bpgui.app.controls import across, down, holder
+from bpgui.app.controls import across, down, holder, order_tabs
 from bpgui.app.documents import Documents
 from bpgui.app.gallery import show_gallery
 from bpgui.app.menus import build_menus
@@ -33,7 +33,9 @@ from bpgui.experiment.document import Document
 from bpgui.resource_files import resource
 
 _SMALL_SCREEN = 1440
-_CONTROL_KEYS = Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End
+_CONTROL_KEYS = {
+    Qt.Key[f"Key_{name}"] for name in ("Space", "Left", "Right", "Up", "Down", "Home", "End")
+}
 
 
 class MainWindow(QMainWindow):
@@ -63,15 +65,15 @@ class MainWindow(QMainWindow):
             Timeline(session.scene),
         )
         self.lesson_area = splitter(
-            "lesson", Qt.Orientation.Vertical, {self.stage: 70, self.step_panel: 30}
+            "lesson", Qt.Orientation.Vertical, {self.stage: 71, self.step_panel: 29}
         )
-        body = splitter(
-            "body", Qt.Orientation.Horizontal, {self.side_panel: 0, self.lesson_area: 100}
-        )
+        # The banner stays clear of the side panel, so that no field moves from under the mouse.
+        beside = holder(down(self.banner, self.lesson_area, gap=0))
+        body = splitter("body", Qt.Orientation.Horizontal, {self.side_panel: 0, beside: 100})
         self.presenter = Presenter(self)
         footer = holder(across(self.timeline, self.presenter.controls, margins=(10, 1)), "footer")
-        layout = down(self.transport, self.banner, body, footer, gap=0)
-        layout.setStretch(2, 1)
+        layout = down(self.transport, body, footer, gap=0)
+        layout.setStretch(1, 1)
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(QSize(800, 520))
         self.actions_by_name = build_menus(self)
@@ -157,6 +159,10 @@ class MainWindow(QMainWindow):
         elif event.type() == QEvent.Type.KeyRelease and isinstance(event, QKeyEvent):
             self.session.key_repeats = event.isAutoRepeat()
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         answer = self.step_panel.answer

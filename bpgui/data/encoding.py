@@ -120,7 +120,7 @@ def _held_out(data: Dataset, fraction: float, seed: int) -> Ints:
         ranks = np.arange(data.rows) - (sizes.cumsum() - sizes)[labels[order]]
         keys[order] = (ranks + 0.5) / sizes[labels[order]]
     keys[0] = np.inf
-    return np.argpartition(keys, count)[:count]
+    return np.argsort(keys, kind="stable")[:count]  # ties must fall alike on every processor
 
 
 def encode(

@@ -56,7 +56,7 @@ def chain_rule(terms: Terms, edge: Edge) -> Worked:
     ]
     slope = -terms.value(terms.trace.delta, first) * paths[0][-1].value
     name = Term(derivative(ERROR, terms.weight(edge).symbol), slope)
-    why = "Nudging the weight moves each thing after it in turn, so the slopes multiply."
+    why = "A nudge passes from each value to the next, so the slopes multiply."
     if count == 1:
         lines = [Line(name, _multiplied(paths[0]))]
     else:
@@ -72,9 +72,9 @@ def chain_rule(terms: Terms, edge: Edge) -> Worked:
             others = Text(f"({count - len(paths):,} more)" if count < 1e9 else "(the rest)", "word")
             parts.append(Term([others], slope - sum(line.value for line in lines)))
         lines.append(Line(name, total(parts)))
-        why += " The paths to the error add up."
+        why += " The paths add up."
     if terms.settings.loss == "squared-diagonal" and terms.settings.output == "softmax":
-        why += " This rule leaves out each softmax output's effect on the others."
+        why += " This rule ignores how softmax couples the outputs."
     if len(terms.trace.rows) > 1:
         why += " This is the followed row's part; the update averages the batch."
     if terms.notation == "delta":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from bpgui.display import start_qt_unseen
 from bpgui.errors import InputError
 from bpgui.experiment.document import Document
 from bpgui.experiment.setup import Setup
@@ -16,7 +17,6 @@ from bpgui.files.steps_out import steps_as_latex, steps_as_markdown
 from bpgui.files.tikz import network_as_tikz
 from bpgui.files.writers import WRITERS
 from bpgui.progress import Progress, unwatched
-from bpgui.views.display import start_qt_unseen
 
 __all__ = ["Export", "add_options", "all_exports", "export", "request_from"]
 
@@ -126,7 +126,7 @@ def _find(request: Request) -> Export:
 
 
 def export(document: Document, request: Request, progress: Progress = unwatched) -> None:
-    """Writes the whole file or nothing. Off the main thread, see `qt.on_main_thread`."""
+    """Writes the whole file or nothing. Off the main thread, see `on_main_thread`."""
     chosen, path = _find(request), request.path
     if not chosen.applies(document.setup):
         raise InputError(f"The {chosen.view} view needs {chosen.needs}.")

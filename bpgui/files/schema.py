@@ -1,4 +1,4 @@
-"""Version 1 of the `.bpgui` format. docs/formats.md describes it."""
+"""Version 1 of the `.bpgui` format. docs/format.md describes it."""
 
 import zlib
 from typing import Annotated, Any

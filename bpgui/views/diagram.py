@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor
 
+from bpgui.data.encoding import is_plane
 from bpgui.engine.network import Edge, Node
 from bpgui.views.diagram_layout import DIGIT, FOOTER, HEADER, Frame, lay_out
 from bpgui.views.diagram_values import DiagramValues
@@ -36,8 +37,12 @@ class Diagram:
         if scene.snapshot.setup.data.classes:
             self.target_width = 30 * scale
         right = max(right + self.target_width + 34 * scale, 86 * scale)
+        data = scene.snapshot.setup.data
+        self.has_maps = is_plane(data) and data.rows > 1
         frame = size.width(), size.height(), scale, left + 16 * scale, right
-        self.layout = lay_out(Frame(self.network.sizes, *frame, self.values.characters))
+        self.layout = lay_out(
+            Frame(self.network.sizes, *frame, self.values.characters, self.has_maps)
+        )
 
     def _captions(self, names: tuple[str, ...], default: str) -> list[str]:
         """The data's own names, where they say more than the symbols and have room."""

@@ -12,25 +12,18 @@ from bpgui.views.lettering import BODY, SMALL, width_of, write
 
 def draw_headings(painter: QPainter, diagram: Diagram) -> None:
     columns, size, y = diagram.layout.columns, SMALL * diagram.scale, 12 * diagram.scale
-    room = columns[1].x - columns[0].x - 6 * diagram.scale
+    room = columns[1].x - columns[0].x - 22 * diagram.scale
     target_x = columns[-1].x + columns[-1].radius + 18 * diagram.scale + diagram.target_width / 2
+    clear_of_target = target_x - width_of("Target", size) / 2 - 16 * diagram.scale
     for n, column in enumerate(columns):
         role = "Inputs" if n == 0 else "Outputs" if n == diagram.network.last else "Hidden"
         role = f"{column.count:,} {role.lower()}" if column.is_strip else role
         kind = diagram.network.activations[n - 1] if n else ""
-        space = min(
-            room, 2 * (target_x - column.x - width_of("Target", size) / 2) - 8 * diagram.scale
-        )
         options = [f"{role} · {kind}" if kind else role, kind, ""]
-        text = next(option for option in options if width_of(option, size) <= max(0, space))
-        write(
-            painter,
-            text,
-            max(column.x, width_of(text, size) / 2 + 4),
-            y,
-            size,
-            diagram.theme.muted,
-        )
+        text = next(option for option in options if width_of(option, size) <= max(0, room))
+        half = width_of(text, size) / 2
+        x = min(max(column.x, half + 4), clear_of_target - half)
+        write(painter, text, x, y, size, diagram.theme.muted)
     write(painter, "Target", target_x, y, size, diagram.theme.muted)
 
 

@@ -28,6 +28,7 @@ class Frame(NamedTuple):
     left: float  # room for the inputs' names
     right: float  # room for the targets
     characters: int  # of a weight's label
+    has_maps: bool = False  # the nodes are square pictures
 
 
 @dataclass
@@ -166,7 +167,7 @@ def _label_layer(layout: Layout, layer: int, frame: Frame) -> None:
         not lines
         or len(lines) > _MOST_LABELLED
         or (crowding > 1.5 and len(lines) * height * crowding > 0.45 * frame.height)
-        or after.x - before.x < 2 * before.radius + 1.8 * width
+        or after.x - before.x < 2 * before.radius + (1.8 if len(lines) > 6 else 1.1) * width
     ):
         return
     taken = []
@@ -241,12 +242,10 @@ def lay_out(frame: Frame) -> Layout:
                 )
             else:
                 side = max(5.0, min(0.62 * after.radius, 13 * scale))
-                box = QRectF(
-                    end.x() + 0.8 * after.radius - side / 2,
-                    end.y() - 0.8 * after.radius - side / 2,
-                    side,
-                    side,
-                )
+                box = QRectF(0, 0, side, side)
+                box.moveCenter(end + QPointF(0.8, -0.8) * after.radius)
+                if frame.has_maps:
+                    box.moveTopLeft(end + QPointF(after.radius + 2 * scale, -after.radius))
             layout.biases[Edge(layer, before.count, target)] = box
         _label_layer(layout, layer, frame)
     return layout

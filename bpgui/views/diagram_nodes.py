@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
-from bpgui.data.encoding import is_plane
 from bpgui.engine.network import Node
 from bpgui.explain.markup import Text
 from bpgui.numerals import shown
@@ -34,7 +33,7 @@ def _veil(colour: str) -> QColor:
 
 def draw_nodes(painter: QPainter, diagram: Diagram) -> None:
     snapshot = diagram.scene.snapshot
-    mapped = is_plane(snapshot.setup.data) and snapshot.setup.data.rows > 1 and snapshot.numbers
+    mapped = diagram.has_maps and snapshot.numbers
     maps = node_maps(snapshot) if mapped and not diagram.layout.heat_maps else None
     for layer, column in enumerate(diagram.layout.columns):
         values = diagram.values.activations[layer]
@@ -121,11 +120,13 @@ def _draw_node(
 def _draw_node_text(
     painter: QPainter, diagram: Diagram, node: Node, box: QRectF, colour: QColor, plated: bool
 ) -> None:
-    radius, centre, text = box.width() / 2, box.center(), diagram.values.node_text(node)
-    characters = max(diagram.scene.look.digits + 2, len(text))
-    size = min(0.5 * radius, int(1.78 * radius / (characters * DIGIT)))
+    radius, centre = box.width() / 2, box.center()
+    for digits in range(diagram.scene.look.digits, 1, -1):  # fewer digits are better than none
+        text = diagram.values.node_text(node, digits)
+        size = min(0.5 * radius, int(1.78 * radius / (max(digits + 2, len(text)) * DIGIT)))
+        if fits := size >= _SMALLEST_TEXT * min(1, diagram.scale):
+            break
     symbol = _symbol(diagram.scene.names.node_symbol(node))
-    fits = size >= _SMALLEST_TEXT * min(1, diagram.scale)
     if plated and fits:
         painter.fillRect(box.adjusted(2, 2, -2, -2), _veil(diagram.theme.paper))
     if fits or radius >= 9:

@@ -105,8 +105,8 @@ class DiagramValues:
             layers.append(values)
         return layers
 
-    def node_text(self, node: Node) -> str:
-        value, digits = float(self.activations[node.layer][node.place]), self.scene.look.digits
+    def node_text(self, node: Node, digits: int) -> str:
+        value = float(self.activations[node.layer][node.place])
         if math.isnan(value):
             return ""
         if node.layer == 0 and len(exact(value)) <= digits + 3:

@@ -181,7 +181,7 @@ class Plot(View):
                 tickTextOffset=round(3 * look.scale),
                 autoExpandTextSpace=False,
                 autoReduceTextSpace=False,
-                hideOverlappingLabels=False,
+                hideOverlappingLabels=round(30 * look.scale),
                 tickAlpha=255,
             )
             item.setPen(stroke(look.theme.faint, 1))

@@ -1,17 +1,17 @@
 """The worked step, and the pseudo-code beside it."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 
 from bpgui.explain.markup import plain
 from bpgui.explain.steps import code_lines, pseudo_code
-from bpgui.views.lettering import BODY, HEADING, SMALL, stroke, width_of, write
+from bpgui.views.lettering import BODY, HEADING, SMALL, stroke, width_of, wrapped, write
 from bpgui.views.scene import Scene
 from bpgui.views.sheet import Sheet
 from bpgui.views.theme import mix
 from bpgui.views.view import View
 
-_SMALLEST_ON_SCREEN = 14
+_SMALLEST_ON_SCREEN = 13
 _HINTS = (
     ("Space", "runs the training"),
     ("→", "works through one update"),
@@ -35,7 +35,7 @@ class StepView(View):
 
     def refresh(self, scene: Scene) -> None:
         key = (
-            (scene.look,)
+            (scene.look, scene.document.about)
             if scene.running
             else (scene.snapshot, scene.look, scene.selected, scene.concealed)
         )
@@ -92,6 +92,12 @@ class StepView(View):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scroll_by(-event.angleDelta().y() / 3)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.scroll_by(40 if event.key() == Qt.Key.Key_Down else -40)
+        else:
+            super().keyPressEvent(event)
+
     def scroll_by(self, pixels: float) -> None:
         if self._sheet:
             spare = max(0.0, self._sheet.height - self._area().height())
@@ -101,7 +107,14 @@ class StepView(View):
 
 def _draw_hints(painter: QPainter, area: QRectF, scene: Scene) -> None:
     theme, scale = scene.look.theme, scene.look.scale
-    x, y = area.left(), area.top() + min(66 * scale, area.height() / 2 + 12 * scale)
+    x, y = area.left(), area.top() + min(48 * scale, area.height() / 2 + 12 * scale)
+    about = scene.document.about
+    lines = wrapped(
+        about.notes.partition("\n")[0][:600], BODY * scale, min(area.width(), 900 * scale)
+    )
+    if y + (22 + 20 * len(lines)) * scale <= area.bottom():  # what to look for, where it has room
+        for n, line in enumerate(lines):
+            write(painter, line, x, y + (36 + 20 * n) * scale, BODY * scale, theme.muted, anchor=0)
     for key, action in [("Space", "pauses")] if scene.running else _HINTS:
         cap = QRectF(
             x, y - 15 * scale, width_of(key, BODY * scale, "strong") + 22 * scale, 30 * scale

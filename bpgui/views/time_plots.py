@@ -161,10 +161,19 @@ class TimePlot(Plot):
             width = width_of(label, size)
             left = x + 4 if x + width + 4 < self.area.right() else x - width - 4
             if left >= free_from:
-                write(
-                    painter, label, left, self.area.top() + 0.7 * size, size, theme.muted, anchor=0
-                )
+                y = self._clear_height(left, left + width, size)
+                write(painter, label, left, y, size, theme.muted, anchor=0)
                 free_from = left + width + 6
+
+    def _clear_height(self, left: float, right: float, size: float) -> float:
+        """The highest line of text that no curve crosses, or else the top."""
+        heights = np.arange(self.area.top() + 0.7 * size, self.area.bottom(), size / 2)
+        is_clear = np.ones(len(heights), bool)
+        for curve in self.shown.curves[-WATCHED_OUTPUTS:]:
+            x, y = self.pixels(curve.x, curve.y)
+            crossed = np.interp(np.linspace(left, right, 40), x, y, np.nan, np.nan) if len(x) else y
+            is_clear &= ~(abs(heights[:, None] - crossed) < 0.65 * size).any(axis=1)
+        return float(heights[is_clear.argmax()]) if len(heights) else self.area.top()
 
     def in_front(self, painter: QPainter, scene: Scene) -> None:
         if self._now is not None and len(self._named) <= WATCHED_OUTPUTS:
