@@ -180,3 +180,14 @@ def test_an_unexpected_error_is_shown_and_logged_and_keeps_the_work(user, home, 
     user.click("Go on")
     user.press("Ctrl+Right")
     assert (user.settings.learning_rate, user.document.state.epoch) == (0.3, 1)
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_error_in_painting_does_not_end_the_process(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_mishaps(user.window)
+    monkeypatch.setattr(user.window.timeline, "text", lambda: max([]))
+    user.window.grab()
+    wait_until(lambda: user.dialog)
+    assert "ValueError" in user.words()
+    monkeypatch.undo()

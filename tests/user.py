@@ -134,7 +134,8 @@ class User:
 
     def choose(self, name, text):
         chooser = self.control(name)
-        assert (index := chooser.findText(text)) >= 0, text
+        index = chooser.findText(text)
+        assert index >= 0, text
         chooser.showPopup()
         chooser.view().setCurrentIndex(chooser.model().index(index, 0))
         QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
@@ -159,7 +160,8 @@ class User:
 
     def name_file(self, path):
         """Answers a file dialog."""
-        assert isinstance(chooser := self.dialog, QFileDialog)
+        chooser = self.dialog
+        assert isinstance(chooser, QFileDialog)
         chooser.findChild(QLineEdit).setText(str(path))
         chooser.accept()
         self.settle()

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bpgui.views.guard import Guarded
 from bpgui.views.view import named
 
 Item = QWidget | QBoxLayout | None  # None is a stretch
@@ -128,7 +129,7 @@ def dialog(parent: QWidget, title: str) -> QDialog:
     return made
 
 
-class Field(QLineEdit):
+class Field(Guarded, QLineEdit):
     """Enter and Esc hand the keys back to the window. Esc also drops what was typed."""
 
     entered = Signal(str)
@@ -198,7 +199,7 @@ class Heading(Chooser):
         super().showPopup()
 
 
-class Slider(QSlider):
+class Slider(Guarded, QSlider):
     """Reports a share from 0 to 1: `dragged` on the way and `chosen` at the end."""
 
     STEPS = 1000

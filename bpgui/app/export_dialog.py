@@ -28,13 +28,14 @@ from bpgui.errors import InputError
 from bpgui.export.catalogue import Export, all_exports
 from bpgui.export.request import Request
 from bpgui.progress import Progress
+from bpgui.views.guard import Guarded
 from bpgui.views.scene import Scene
 
 _FIRST = "network", "step", "slides", "worksheet", "animation", "window"
 _TYPING_MILLISECONDS = 120
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Guarded, QDialog):
     exported = Signal(str)
 
     def __init__(self, parent: QWidget, scene: Scene, view: str = "network") -> None:

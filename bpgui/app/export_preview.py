@@ -4,6 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QBrush, QFontDatabase, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
+from bpgui.views.guard import Guarded
+
 _FRAME = QSize(28, 28)
 
 
@@ -16,7 +18,7 @@ def _chequers() -> QBrush:
     return QBrush(tile)
 
 
-class _Canvas(QWidget):
+class _Canvas(Guarded, QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Preview picture")
         self.image = QImage()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QScrollArea, QWidget
 from bpgui.app.controls import across, button, dialog, down, holder, label
 from bpgui.app.prompts import Choices
 from bpgui.files.lessons import Cover, lesson_covers
+from bpgui.views.guard import Guarded
 from bpgui.views.lettering import BODY, SMALL, elided, stroke, wrapped, write
 from bpgui.views.scene import Look
 from bpgui.views.view import as_plain
@@ -19,7 +20,7 @@ _COLUMNS = 3
 _SHELVES = {0: "Worked by hand", 3: "Real training", 10: "Classic failures"}
 
 
-class _Card(QAbstractButton):
+class _Card(Guarded, QAbstractButton):
     def __init__(self, cover: Cover, look: Look) -> None:
         super().__init__()
         self._cover, self._look = cover, look

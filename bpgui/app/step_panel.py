@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSpinBox
 
 from bpgui.app.controls import Field, across, button, down, holder, label
@@ -11,12 +12,13 @@ from bpgui.app.session import Session
 from bpgui.errors import InputError
 from bpgui.explain.plan import PHASES, Phase
 from bpgui.explain.slips import mark
+from bpgui.views.guard import Guarded
 from bpgui.views.scene import Scene
 from bpgui.views.step_view import CodeView, StepView
 from bpgui.views.view import named
 
 
-class StepPanel(QFrame):
+class StepPanel(Guarded, QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("paper", True)
@@ -64,6 +66,9 @@ class StepPanel(QFrame):
         self._asked_at: object = None
         session.changed.connect(self._show_views)
         session.settled.connect(self._show_controls)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_controls(self._session.scene)  # the pseudo-code gives way when room is short
 
     def _go_to(self, phase: Phase) -> None:
         self._session.show_phase(self._session.scene.plan.steps_of(phase)[-1])

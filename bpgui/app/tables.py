@@ -6,11 +6,13 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from bpgui.views.guard import Guarded
+
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
 
-class Cells(QAbstractTableModel):
+class Cells(Guarded, QAbstractTableModel):
     def __init__(self, headings: Sequence[str], rows: int) -> None:
         super().__init__()
         self.headings, self.rows = headings, rows

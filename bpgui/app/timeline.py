@@ -4,13 +4,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bpgui.views.guard import Guarded
 from bpgui.views.lettering import BODY, stroke, width_of, write
 from bpgui.views.scene import Scene
 from bpgui.views.time_plots import epoch_span
 from bpgui.views.view import named
 
 
-class Timeline(QWidget):
+class Timeline(Guarded, QWidget):
     epoch_chosen = Signal(float)
 
     def __init__(self, scene: Scene) -> None:

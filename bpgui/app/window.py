@@ -31,6 +31,7 @@ from bpgui.app.timeline import Timeline
 from bpgui.app.transport import Transport
 from bpgui.experiment.document import Document
 from bpgui.resource_files import resource
+from bpgui.views.guard import Guarded
 
 _SMALL_SCREEN = 1440
 _CONTROL_KEYS = {
@@ -38,7 +39,7 @@ _CONTROL_KEYS = {
 }
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Guarded, QMainWindow):
     def __init__(self, document: Document, path: Path | None = None) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))

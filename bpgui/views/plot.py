@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsScene
 
 from bpgui.arrays import Floats
+from bpgui.views.guard import Guarded
 from bpgui.views.key import Key, KeyEntry
 from bpgui.views.lettering import SMALL, elided, font, stroke, width_of, write
 from bpgui.views.scene import Look, Scene
@@ -38,7 +39,7 @@ class Chart:
     ruled: bool = True
 
 
-class _AxisItem(pg.AxisItem):
+class _AxisItem(Guarded, pg.AxisItem):
     picture: Any
 
     def mapToDevice(self, point: QPointF) -> QPointF:

@@ -103,7 +103,7 @@ class Sheet:
         why = worked.why + (f" ({worked.omitted:,} more are not listed.)" if worked.omitted else "")
         after_title = width_of(self._title, HEADING * scale, "strong") + 18 * scale
         beside = after_title + width_of(why, BODY * scale) <= width
-        lines = [why] if beside else wrapped(why, BODY * scale, width)
+        lines = [why] if beside or not why else wrapped(why, BODY * scale, width)
         self._why = [
             (line, after_title if beside else 0, (11 + (0 if beside else 22 + 19 * n)) * scale)
             for n, line in enumerate(lines)

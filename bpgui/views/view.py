@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
+from bpgui.views.guard import Guarded
 from bpgui.views.scene import Job, Scene
 
 W = TypeVar("W", bound=QWidget)
@@ -26,7 +27,7 @@ def named(widget: W, name: str, tip: str = "") -> W:
     return widget
 
 
-class View(QWidget):
+class View(Guarded, QWidget):
     """Shows scenes and says what the user wants; it never changes an experiment itself."""
 
     epoch_chosen = Signal(float)

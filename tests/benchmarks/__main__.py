@@ -1,0 +1,21 @@
+"""Runs the benchmarks: all of them, or the parts that are named. Each prints a Markdown table."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+PARTS = "training", "jobs", "window", "starting"
+_ON_SCREEN = "xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"No benchmark is called {', '.join(unknown)}. The parts: {', '.join(PARTS)}.")
+with tempfile.TemporaryDirectory() as home:
+    # A forced OpenBLAS core would slow the peers, and the user's preferences must not count.
+    unwanted = "OPENBLAS_", "QT_"
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(unwanted)}
+    environment |= {"XDG_CONFIG_HOME": home, "XDG_STATE_HOME": home, "QT_QPA_PLATFORM": "xcb"}
+    for part in sys.argv[1:] or PARTS:
+        screen = _ON_SCREEN if part in ("window", "starting") else ()
+        command = [*screen, sys.executable, "-m", f"tests.benchmarks.{part}"]
+        subprocess.run(command, env=environment, check=True)
