@@ -118,9 +118,9 @@ class StepPanel(Guarded, QFrame):
         self.follow.setRange(1, batch)
         self.follow.setValue(scene.snapshot.row + 1)
         self.follow.blockSignals(False)
-        self._question.setVisible(asking)
+        self._question.setVisible(asking and not document.place.whole_phase)
         self.answer.setFixedWidth(round(150 * scene.look.scale))
-        self.answer.setEnabled(scene.concealed and not document.place.whole_phase)
+        self.answer.setEnabled(scene.concealed)
         self.reveal.setEnabled(scene.concealed)
         if self._asked_at != (moment := (document.state.updates, step, asking)):
             self._asked_at = moment

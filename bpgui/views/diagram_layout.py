@@ -207,7 +207,9 @@ def lay_out(frame: Frame) -> Layout:
     network = Network(sizes, tuple("linear" for _ in sizes[1:]))
     layout = Layout(network, columns := _columns(frame))
     radius, gap = max(column.radius for column in columns), columns[1].x - columns[0].x
-    size = layout.label_size = min(BODY * scale, max(SMALL * scale, 0.4 * radius))
+    between = min((c.pitch - 2 * c.radius for c in columns[1:] if not c.is_strip), default=0)
+    size = min(BODY * scale, max(SMALL * scale, min(0.4 * radius, between / 2.9)))
+    layout.label_size = size
     note_width = (frame.characters + 2) * DIGIT * size
     layout.has_notes = [
         n > 0
