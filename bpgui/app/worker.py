@@ -18,7 +18,7 @@ from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.snapshot import Snapshot, take_snapshot
 from bpgui.progress import Progress
 
-_SNAPSHOT_SECONDS = 0.008
+_SNAPSHOT_SECONDS = 0.01
 _QUIET_SECONDS = 0.15  # a command that ends sooner shows no progress
 
 

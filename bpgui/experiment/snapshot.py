@@ -77,7 +77,7 @@ def take_snapshot(
     trainer, task = experiment.trainer, setup.task
     weights, split = document.state.weights, task.training_rows
     estimated = hurry and len(task.x) * (len(weights) + 500) > _PROMPT_SCORE
-    most = min(MOST_DRAWN_ROWS, max(32, _PROMPT_SCORE // len(weights) // 4))
+    most = min(MOST_DRAWN_ROWS, max(32, _PROMPT_SCORE // len(weights) // 8))
     training, testing = _spread(0, split, most), _spread(split, len(task.x), most // 2)
     rows = np.concatenate([training, testing])
     scorer = trainer

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from bpgui.arrays import Floats, Ints
 from bpgui.data.encoding import chosen_classes
 from bpgui.numerals import shown
+from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
 from bpgui.views.marks import draw_dots
 from bpgui.views.plane import bounds_of, grid_points, outputs_over
-from bpgui.views.plot import Chart, Curve, Plot
+from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Scene
 from bpgui.views.theme import image_of, rgb
 from bpgui.views.ticks import Axis, linear_axis

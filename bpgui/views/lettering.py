@@ -52,6 +52,7 @@ def width_of(text: str, size: float, face: Face = "text") -> float:
     return unit_width(text, face) * max(1, round(size))
 
 
+@lru_cache(maxsize=1024)
 def elided(text: str, size: float, width: float) -> str:
     single_line = " ".join(text.split())
     room = width * _MEASURED_AT / max(1, round(size)) + 1
@@ -84,8 +85,15 @@ def write(
     painter.drawText(QPointF(x - anchor * width_of(text, size, face), y + 0.36 * size), text)
 
 
-def stroke(colour: QColor | str, width: float, dashes: tuple[float, ...] = ()) -> QPen:
-    pen = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+@lru_cache(maxsize=2048)
+def _pen(rgba: int, width: float, dashes: tuple[float, ...]) -> QPen:
+    pen = QPen(QColor.fromRgba(rgba), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
     if dashes:
         pen.setDashPattern(list(dashes))
     return pen
+
+
+def stroke(colour: QColor | str, width: float, dashes: tuple[float, ...] = ()) -> QPen:
+    """The pen is shared, so copy it before changing it."""
+    given = QColor(colour) if isinstance(colour, str) else colour
+    return _pen(given.rgba(), round(width * 20) / 20, dashes)

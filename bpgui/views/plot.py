@@ -1,15 +1,15 @@
-"""A themed pyqtgraph plot with a key above it. This is the only module that uses pyqtgraph."""
+"""A themed pyqtgraph plot with a key above it."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsScene
 
-from bpgui.arrays import Floats
+from bpgui.views.curves import Curve, CurveItem
 from bpgui.views.guard import Guarded
 from bpgui.views.key import Key, KeyEntry
 from bpgui.views.lettering import SMALL, elided, font, stroke, width_of, write
@@ -19,14 +19,6 @@ from bpgui.views.ticks import Axis, ticks_of
 from bpgui.views.view import View
 
 Ticks = list[tuple[float, str]]
-
-
-class Curve(NamedTuple):
-    x: Floats
-    y: Floats
-    colour: QColor
-    width: float = 2.2
-    dashes: tuple[float, ...] = ()
 
 
 @dataclass
@@ -53,21 +45,6 @@ class _AxisItem(Guarded, pg.AxisItem):
             self.picture = self.generateDrawSpecs(painter)
         if self.picture:
             self.drawPicture(painter, *self.picture)
-
-
-def _thinned(x: Floats, y: Floats, bins: int) -> tuple[Floats, Floats]:
-    """Keeps the lowest and highest point of each bin along x, in their order."""
-    if len(x) <= 2 * bins or x[-1] <= x[0] or (np.diff(x) < 0).any():
-        return x, y
-    starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], bins, endpoint=False)))
-    ends = np.append(starts[1:], len(x)) - 1
-    low, high, falls = (
-        np.minimum.reduceat(y, starts),
-        np.maximum.reduceat(y, starts),
-        y[starts] > y[ends],
-    )
-    pairs = np.column_stack([np.where(falls, high, low), np.where(falls, low, high)])
-    return np.column_stack([x[starts], x[ends]]).ravel(), pairs.ravel()
 
 
 class Plot(View):
@@ -196,23 +173,13 @@ class Plot(View):
     def _set_curves(self, look: Look, on_screen: bool) -> None:
         curves = self.shown.curves
         while len(self._pool) < len(curves):
-            self._pool.append(item := pg.PlotCurveItem(antialias=True))
+            self._pool.append(item := CurveItem())
             self._box.addItem(item, ignoreBounds=True)
             item.setZValue(len(self._pool))
-        bins = int(self.area.width() / (max(3, len(curves) / 2) if on_screen else 1))
+        lines = sum(curve.columns.shape[1] for curve in curves)
+        bins = int(self.area.width() / (max(3, lines / 2) if on_screen else 1))
         for item, curve in zip(self._pool, curves, strict=False):
-            known = np.isfinite(curve.y)
-            x, y = self.shown.across.place(curve.x[known]), self.shown.up.place(curve.y[known])
-            pen = stroke(curve.colour, curve.width * look.scale, curve.dashes)
-            pen.setCosmetic(True)
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            # Separate segments are far quicker to draw, but would restart a dash pattern each time.
-            item.setSegmentedLineMode("on" if on_screen and not curve.dashes else "off")
-            item.setData(
-                *_thinned(x, y, max(8, bins // 2 if curve.dashes else bins)),
-                pen=pen,
-                skipFiniteCheck=True,
-            )
+            item.show_curve(curve, (self.shown.across, self.shown.up), bins, look.scale, on_screen)
         for n, item in enumerate(self._pool):
             item.setVisible(n < len(curves))
 

@@ -1,5 +1,8 @@
 """Loss contours over two weights, with the paths of the runs on them."""
 
+import time
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -12,9 +15,10 @@ from bpgui.engine.network import Edge
 from bpgui.experiment.document import Document
 from bpgui.experiment.run import Run
 from bpgui.numerals import shown
+from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
 from bpgui.views.marks import draw_arrow, draw_dots
-from bpgui.views.plot import Chart, Curve, Plot
+from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Job, Scene
 from bpgui.views.theme import Theme, image_of, mix, rgb
 from bpgui.views.ticks import Axis
@@ -22,6 +26,7 @@ from bpgui.views.time_plots import pin_entry
 from bpgui.views.view import named
 
 _BANDS, _PIXELS, _MOST_LISTED, _MOST_PATH_POINTS = 14, 480, 500, 200
+_CONTOURS_A_SECOND = 5
 
 
 def contour_image(losses: Floats, theme: Theme) -> QImage:
@@ -87,15 +92,16 @@ class SurfacePlot(Plot):
         count = scene.snapshot.network.weight_count
         chosen = [chooser.currentData() for chooser in self._choosers] or [None, None]
         across, up = (index if index is not None and index < count else None for index in chosen)
-        key = document.state, document.setup, document.pins, across, up, theme
-        return Job(
-            key,
-            lambda: (
-                (each, contour_image(each.losses, theme))
-                for each in surface(document, _pair(document, across, up))
-            ),
-            interrupts=not scene.running,
-        )
+
+        def pictures() -> Iterator[tuple[Surface, QImage]]:
+            grids = surface(document, _pair(document, across, up))
+            for grid in list(grids)[-1:] if scene.running and self.result else grids:
+                yield grid, contour_image(grid.losses, theme)
+
+        # In a run the path moves with every frame, and the contours a few times a second.
+        moment = int(time.monotonic() * _CONTOURS_A_SECOND) if scene.running else document.state
+        key = moment, document.setup, document.pins, across, up, theme
+        return Job(key, pictures, interrupts=not scene.running)
 
     def _current(self, scene: Scene) -> Surface | None:
         fits = self.result and max(self.result[0].pair) < scene.snapshot.network.weight_count

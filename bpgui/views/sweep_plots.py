@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from bpgui.analysis.sweep import SIDE, Outcome, Spread, Sweep, run_length, seed_spread, sweep
 from bpgui.arrays import Floats
 from bpgui.numerals import shown
+from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
 from bpgui.views.lettering import stroke
 from bpgui.views.marks import draw_cells
-from bpgui.views.plot import Chart, Curve, Plot
+from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Job, Scene
 from bpgui.views.theme import Theme, mix, rgb
 from bpgui.views.ticks import Axis, log_axis
@@ -152,6 +153,13 @@ class SweepPlot(Plot):
 
 class SeedsPlot(Plot):
     result: Spread | None
+    _drawn: object = None
+
+    def refresh(self, scene: Scene) -> None:
+        """A run changes nothing here, and its many curves are slow to draw."""
+        if self._drawn != (drawn := (scene.look, run_length(scene.document))):
+            self._drawn = drawn
+            self.update()
 
     def job(self, scene: Scene) -> Job:
         return Job(_start_key(scene), lambda: seed_spread(scene.document))
@@ -167,7 +175,7 @@ class SeedsPlot(Plot):
         if result is None:
             return Chart(across, log_axis(np.zeros(0), "loss"))
         faint, ink = mix(theme.paper, theme.ink, 0.22), QColor(theme.ink)
-        curves = [Curve(result.epochs, losses, faint, 0.8) for losses in result.losses]
+        curves = [Curve(result.epochs, result.losses.T, faint, 0.8)]
         low, median, high = self._quantiles(result)
         curves += [Curve(result.epochs, edge, ink, 1.4, (4, 3)) for edge in (low, high)]
         key = [

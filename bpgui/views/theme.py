@@ -14,9 +14,12 @@ _SHADES = 255
 
 
 def mix(start: QColor | str, end: QColor | str, share: float) -> QColor:
-    a, b = QColor(start), QColor(end)
-    channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
-    return QColor(*(round(low + (high - low) * share) for low, high in channels))
+    a, b, rest = QColor(start), QColor(end), 1 - share
+    return QColor(
+        round(rest * a.red() + share * b.red()),
+        round(rest * a.green() + share * b.green()),
+        round(rest * a.blue() + share * b.blue()),
+    )
 
 
 def rgb(colour: QColor | str) -> Floats:

@@ -16,10 +16,11 @@ from bpgui.experiment.document import Document
 from bpgui.experiment.run import Run
 from bpgui.experiment.setup import Setup
 from bpgui.numerals import fixed, shown
+from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
 from bpgui.views.lettering import SMALL, elided, stroke, width_of, write
 from bpgui.views.marks import draw_dots
-from bpgui.views.plot import Chart, Curve, Plot
+from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Scene
 from bpgui.views.theme import mix
 from bpgui.views.ticks import Axis, linear_axis, log_axis, round_step
@@ -98,13 +99,16 @@ class TimePlot(Plot):
             values = np.insert(values, past, self._now, axis=0)
         self._whole, paper = (epochs, values), scene.look.theme.paper
         width = 2.4 if len(self._named) <= 4 else 1.0 if len(self._named) > 12 else 1.6
+        alike: dict[int, list[int]] = {}
+        for n, series in enumerate(self._named):
+            alike.setdefault(series.colour.rgb(), []).append(n)
         future = [
-            Curve(epochs[past:], values[past:, n], mix(paper, s.colour, 0.3), width)
-            for n, s in enumerate(self._named)
+            Curve(epochs[past:], values[past:, columns], mix(paper, QColor(rgb), 0.3), width)
+            for rgb, columns in alike.items()
         ]
         done = [
-            Curve(epochs[: past + 1], values[: past + 1, n], s.colour, width)
-            for n, s in enumerate(self._named)
+            Curve(epochs[: past + 1], values[: past + 1, columns], QColor(rgb), width)
+            for rgb, columns in alike.items()
         ]
         return [curve for curve in future + done if len(curve.x) > 1]
 
@@ -169,8 +173,9 @@ class TimePlot(Plot):
         """The highest line of text that no curve crosses, or else the top."""
         heights = np.arange(self.area.top() + 0.7 * size, self.area.bottom(), size / 2)
         is_clear = np.ones(len(heights), bool)
-        for curve in self.shown.curves[-WATCHED_OUTPUTS:]:
-            x, y = self.pixels(curve.x, curve.y)
+        lines = [(curve.x, y) for curve in self.shown.curves for y in curve.columns.T]
+        for line in lines[-WATCHED_OUTPUTS:]:
+            x, y = self.pixels(*line)
             crossed = np.interp(np.linspace(left, right, 40), x, y, np.nan, np.nan) if len(x) else y
             is_clear &= ~(abs(heights[:, None] - crossed) < 0.65 * size).any(axis=1)
         return float(heights[is_clear.argmax()]) if len(heights) else self.area.top()
