@@ -8,14 +8,19 @@ from bpgui.engine.lanes import LANES
 from bpgui.engine.layout import LAYER_RECORD, ROW_GRIDS, WEIGHT_GRIDS
 from bpgui.engine.network import Network
 
+_CACHE_LINE = 8  # floats
+
 
 def _padded(columns: int) -> int:
+    """Long rows take an odd number of cache lines, or a column would crowd into few cache sets."""
+    if columns > 4 * _CACHE_LINE:
+        return (-(-columns // _CACHE_LINE) | 1) * _CACHE_LINE
     return -(-columns // LANES) * LANES
 
 
 def _aligned_zeros(count: int) -> Floats:
     """Lanes that straddle two cache lines load at half speed."""
-    spare = np.zeros(count + 8)
+    spare = np.zeros(count + _CACHE_LINE)
     skip = -spare.ctypes.data % 64 // spare.itemsize
     return spare[skip : skip + count]
 
