@@ -164,6 +164,7 @@ class Worker(QObject):
 
     def _load_kernel(self) -> None:
         if child := compiler.compile_elsewhere():
+            compiler.trainer_class()  # imports numba meanwhile
             while child.poll() is None:
                 with self._wake:
                     if self._closing:

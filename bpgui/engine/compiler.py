@@ -47,7 +47,7 @@ def cache_folder() -> Path:
 
 
 @cache
-def _trainer_class() -> "type[Trainer]":
+def trainer_class() -> "type[Trainer]":
     import numba
 
     # Each function takes its cache folder as it is defined, so other users of numba keep theirs.
@@ -61,7 +61,7 @@ def _trainer_class() -> "type[Trainer]":
 
 def trainer_for(task: Task) -> "Trainer":
     with _loading:
-        return _trainer_class()(task)
+        return trainer_class()(task)
 
 
 def warm_up() -> None:

@@ -12,7 +12,8 @@ if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"No benchmark is called {', '.join(unknown)}. The parts: {', '.join(PARTS)}.")
 with tempfile.TemporaryDirectory() as home:
     # A forced OpenBLAS core would slow the peers, and the user's preferences must not count.
-    unwanted = "OPENBLAS_", "QT_"
+    # Bytecode is cached, as it is for an installed package.
+    unwanted = "OPENBLAS_", "QT_", "PYTHONDONTWRITEBYTECODE"
     environment = {k: v for k, v in os.environ.items() if not k.startswith(unwanted)}
     environment |= {"XDG_CONFIG_HOME": home, "XDG_STATE_HOME": home, "QT_QPA_PLATFORM": "xcb"}
     for part in sys.argv[1:] or PARTS:
