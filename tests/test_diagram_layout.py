@@ -47,3 +47,11 @@ def test_a_textbook_lesson_shows_every_number_in_any_window(launch, lesson):
                 lacking.append((width, height, presenting))
         user.press("F5")
     assert lacking == []
+
+
+def test_a_lone_target_is_labelled_with_its_own_class(launch):
+    user, seen = launch("circle"), set()
+    for _ in range(9):
+        user.click("Follow the next row")
+        seen.add((*user.diagram.values.targets.tolist(), *user.diagram.output_names))
+    assert seen == {(0, "inside"), (1, "outside")}

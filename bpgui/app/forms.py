@@ -130,9 +130,9 @@ class TextRow(Row):
 
 def halves(left: QWidget, right: QWidget) -> QBoxLayout:
     layout = across(left, right)
-    for place, widget in enumerate((left, right)):
+    for widget, share in (left, 38), (right, 62):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout.setStretch(place, 4 + 2 * place)
+        layout.setStretchFactor(widget, share)
     return layout
 
 

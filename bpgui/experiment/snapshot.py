@@ -51,6 +51,15 @@ class Snapshot:
     def encoded_row(self) -> int:
         return int(self.numbers.trace.rows[self.row]) if self.numbers else 0
 
+    @property
+    def target_names(self) -> tuple[str, ...]:
+        """What to write beside the targets. A lone 0 or 1 gets the class that it stands for."""
+        encoding, classes = self.setup.encoding, self.setup.data.classes
+        if not classes or len(encoding.output_names) > 1:
+            return encoding.output_names
+        target = round(encoding.t[self.encoded_row, 0])
+        return ("" if classes[target] == str(target) else classes[target],)
+
     @cached_property
     def sample(self) -> Floats | None:
         """This moment as a row of history."""

@@ -68,6 +68,7 @@ class _Figure:
         self.weights = snapshot.document.state.weights
         self.values = [a[snapshot.row] for a in snapshot.numbers.trace.a]
         self.targets = snapshot.numbers.trace.targets[snapshot.row]
+        self.target_names = snapshot.target_names
         self.largest = float(abs(np.delete(self.weights, self.network.bias_indices())).max())
         self.radius = max(0.55, 0.15 + max(map(self.length, np.concatenate(self.values))) / 2)
         sizes = self.network.sizes
@@ -129,7 +130,7 @@ class _Figure:
             yield rf"\node[{style}] at ({_id(node)}.south) {{$b={self.number(bias)}$}};"
 
     def name(self, node: Node, name: str, side: str, anchor: str) -> Iterator[str]:
-        if name not in (self.names.node(node), f"t{node.place + 1}"):
+        if name not in ("", self.names.node(node), f"t{node.place + 1}"):
             text = latex_text(shortened(name, _LONGEST_NAME))
             yield rf"\node[name of, {side}] at ({anchor}) {{{text}}};"
 
@@ -137,7 +138,7 @@ class _Figure:
         encoding = self.setup.encoding
         for node, name in zip(self.nodes(0), encoding.input_names, strict=True):
             yield from self.name(node, name, "left", f"{_id(node)}.west")
-        for node, name in zip(self.nodes(self.network.last), encoding.output_names, strict=True):
+        for node, name in zip(self.nodes(self.network.last), self.target_names, strict=True):
             n = node.place
             target = f"$t_{{{n + 1}}}={self.number(self.targets[n])}$"
             yield rf"\node[target, right=8pt] (t{n}) at ({_id(node)}.east) {{{target}}};"

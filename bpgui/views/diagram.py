@@ -28,16 +28,17 @@ class Diagram:
         self.lit = scene.worked.lit
         encoding, scale = scene.snapshot.setup.encoding, self.scale
         self.input_names = self._captions(encoding.input_names, "x")
-        self.output_names = self._captions(encoding.output_names, "t")
+        self.output_names = self._captions(scene.snapshot.target_names, "t")
+        data = scene.snapshot.setup.data
+        widest_names = self._captions(data.classes or encoding.output_names, "t")
         left, right = (
             max((width_of(name, SMALL * scale) + 8 * scale for name in names), default=0)
-            for names in (self.input_names, self.output_names)
+            for names in (self.input_names, widest_names)
         )
         self.target_width = (scene.look.digits + 4) * DIGIT * BODY * scale
-        if scene.snapshot.setup.data.classes:
+        if data.classes:
             self.target_width = 30 * scale
         right = max(right + self.target_width + 34 * scale, 86 * scale)
-        data = scene.snapshot.setup.data
         self.has_maps = is_plane(data) and data.rows > 1
         frame = size.width(), size.height(), scale, left + 16 * scale, right
         self.layout = lay_out(

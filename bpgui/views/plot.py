@@ -56,6 +56,7 @@ class Plot(View):
         self._graphics.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self._box.disableAutoRange()
+        self._box.setZValue(1)  # last, since Qt's SVG writer would keep its clip for the axes
         self._axes = _AxisItem("bottom"), _AxisItem("left")
         for item in self._box, *self._axes:
             self._graphics.addItem(item)
@@ -178,8 +179,10 @@ class Plot(View):
             item.setZValue(len(self._pool))
         lines = sum(curve.columns.shape[1] for curve in curves)
         bins = int(self.area.width() / (max(3, lines / 2) if on_screen else 1))
+        # A cosmetic pen's width is in the screen's own pixels.
+        scale = look.scale * (self.devicePixelRatioF() if on_screen else 1)
         for item, curve in zip(self._pool, curves, strict=False):
-            item.show_curve(curve, (self.shown.across, self.shown.up), bins, look.scale, on_screen)
+            item.show_curve(curve, (self.shown.across, self.shown.up), bins, scale, on_screen)
         for n, item in enumerate(self._pool):
             item.setVisible(n < len(curves))
 

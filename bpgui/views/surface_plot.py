@@ -20,13 +20,14 @@ from bpgui.views.key import KeyEntry
 from bpgui.views.marks import draw_arrow, draw_dots
 from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Job, Scene
-from bpgui.views.theme import Theme, image_of, mix, rgb
+from bpgui.views.theme import RAMP, Theme, image_of, mix, ramp_colours, rgb
 from bpgui.views.ticks import Axis
 from bpgui.views.time_plots import pin_entry
 from bpgui.views.view import named
 
 _BANDS, _PIXELS, _MOST_LISTED, _MOST_PATH_POINTS = 14, 480, 500, 200
-_CONTOURS_A_SECOND = 5
+_CONTOURS_A_SECOND, _LINE_SHADES = 5, 16
+_WASH = 0.42  # of the full colours, so that the paths stand out
 
 
 def contour_image(losses: Floats, theme: Theme) -> QImage:
@@ -39,11 +40,11 @@ def contour_image(losses: Floats, theme: Theme) -> QImage:
     bands = levels.astype(np.float32)
     steepness = np.hypot(*np.gradient(bands)) + 1e-9
     on_line = (1 - abs(bands - bands.round()) / steepness).clip(0, 1) * (bands > 0.5)
-    darkness = 0.26 * np.floor(bands) / _BANDS + 0.2 * on_line
-    shades = (
-        rgb(theme.paper) + (rgb(theme.ink) - rgb(theme.paper)) * np.linspace(0, 1, 256)[:, None]
-    )
-    return image_of(shades.astype(np.uint8).take((darkness * 255).astype(np.intp), axis=0))
+    paper, ink = rgb(theme.paper), rgb(theme.ink)
+    fills = paper + _WASH * (ramp_colours(np.linspace(0, 1, _BANDS)) - paper)
+    shades = fills[:, None] + (ink - fills[:, None]) * np.linspace(0, 0.25, _LINE_SHADES)[:, None]
+    places = bands.astype(np.intp) * _LINE_SHADES + (on_line * (_LINE_SHADES - 1)).astype(np.intp)
+    return image_of(shades.reshape(-1, 3).astype(np.uint8).take(places, axis=0))
 
 
 def _pair(document: Document, across: int | None, up: int | None) -> tuple[int, int]:
@@ -126,11 +127,11 @@ class SurfacePlot(Plot):
             KeyEntry(
                 f"{'sampled ' * slice_.sampled}loss  {ends[0]}|{ends[1]}",
                 mark="ramp",
-                ramp=(QColor(theme.paper), mix(theme.paper, ink, 0.26)),
+                ramp=tuple(mix(theme.paper, colour, _WASH) for colour in RAMP),
             ),
             KeyEntry("path", ink),
             KeyEntry("gradient", theme.tint(3), "block"),
-            KeyEntry("momentum", theme.tint(4), "block"),
+            KeyEntry("momentum", theme.tint(7), "block"),
         ]
         curves = []
         for pin in comparable_pins(document):
@@ -171,7 +172,8 @@ class SurfacePlot(Plot):
             pull = numbers.trace.after.velocity[pair] - carried
         x, y = self.pixels(*state.weights[pair, None])
         here, longest = QPointF(x[0], y[0]), max(np.hypot(*pull), np.hypot(*carried))
-        for vector, tint in ((pull, 3), (carried, 4)) if 0 < longest < np.inf else ():
+        arrows = sorted([(pull, 3), (carried, 7)], key=lambda arrow: -np.hypot(*arrow[0]))
+        for vector, tint in arrows if 0 < longest < np.inf else ():
             dx, dy = vector / longest * 0.2 * self.area.width()
             draw_arrow(
                 painter, QLineF(here, here + QPointF(dx, -dy)), look.theme.tint(tint), look.scale

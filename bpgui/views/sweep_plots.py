@@ -17,12 +17,10 @@ from bpgui.views.lettering import stroke
 from bpgui.views.marks import draw_cells
 from bpgui.views.plot import Chart, Plot
 from bpgui.views.scene import Job, Scene
-from bpgui.views.theme import Theme, mix, rgb
+from bpgui.views.theme import RAMP, Theme, mix, ramp_colours, rgb
 from bpgui.views.ticks import Axis, log_axis
 from bpgui.views.view import named
 
-# From best to worst. It falls steadily in lightness, so it reads without colour too.
-RAMP = "#fbe94e", "#7fd05a", "#23a088", "#31688e", "#41306f"
 COLOURINGS = "epochs to converge", "final loss"
 _ENDINGS = {
     Outcome.SLOW: "too slow",
@@ -30,11 +28,6 @@ _ENDINGS = {
     Outcome.UNSETTLED: "never settles",
     Outcome.OVERFLOWED: "overflows",
 }
-
-
-def ramp_colours(shares: Floats) -> Floats:
-    stops, channels = np.linspace(0, 1, len(RAMP)), np.array([rgb(colour) for colour in RAMP]).T
-    return np.stack([np.interp(np.nan_to_num(shares), stops, channel) for channel in channels], -1)
 
 
 def _ending_colour(theme: Theme, outcome: Outcome) -> QColor:

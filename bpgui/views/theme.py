@@ -11,6 +11,8 @@ from bpgui.arrays import Floats
 
 Pixels = NDArray[np.uint8]
 _SHADES = 255
+# For losses, from best to worst. It falls steadily in lightness, so it reads without colour too.
+RAMP = "#fbe94e", "#7fd05a", "#23a088", "#31688e", "#41306f"
 
 
 def mix(start: QColor | str, end: QColor | str, share: float) -> QColor:
@@ -25,6 +27,11 @@ def mix(start: QColor | str, end: QColor | str, share: float) -> QColor:
 def rgb(colour: QColor | str) -> Floats:
     given = QColor(colour)
     return np.array([given.red(), given.green(), given.blue()], float)
+
+
+def ramp_colours(shares: Floats) -> Floats:
+    stops, channels = np.linspace(0, 1, len(RAMP)), np.array([rgb(colour) for colour in RAMP]).T
+    return np.stack([np.interp(np.nan_to_num(shares), stops, channel) for channel in channels], -1)
 
 
 def image_of(pixels: Pixels) -> QImage:
