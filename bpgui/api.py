@@ -15,6 +15,7 @@ from bpgui.experiment.editing import Numbers
 from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.fresh import from_table, new_network
 from bpgui.experiment.settings import read_settings
+from bpgui.files.atomic import check_writable
 from bpgui.files.lessons import DEFAULT_LESSON, lesson_paths
 from bpgui.files.opening import Opened, open_document
 from bpgui.files.saving import SUFFIX, save_document
@@ -48,16 +49,7 @@ def _open_table(
     if not target_kind and len(data.classes) > 2 and chosen.get("layers", ())[-1:] == (1,):
         with suppress(InputError):
             data = build_dataset(table, replace(roles, target_kind="numbers"))
-    title = path.stem.encode(errors="replace").decode()  # a file's name need not be valid text
-    return Opened(from_table(data, title, chosen), spells_out_weights=False)
-
-
-def _weights(given: Numbers | Path | None, layers: tuple[int, ...]) -> Numbers | None:
-    if not isinstance(given, Path):
-        return given
-    from bpgui.files.weights_in import read_weights
-
-    return read_weights(given, layers)
+    return Opened(from_table(data, path.stem, chosen), spells_out_weights=False)
 
 
 def load(
@@ -87,8 +79,12 @@ def load(
     experiment = Experiment(opened.document)
     if "seed" in changes and not opened.spells_out_weights:
         changes.setdefault("init", experiment.settings.init)
-    given = _weights(weights, changes.get("layers", experiment.settings.layers))
-    experiment.edit(weights=given, inputs=inputs, targets=targets, **changes)
+    experiment.edit(inputs=inputs, targets=targets, **changes)
+    if isinstance(weights, Path):
+        from bpgui.files.weights_in import read_weights
+
+        weights = read_weights(weights, experiment.settings.layers)
+    experiment.edit(weights=weights)
     return Experiment(experiment.document)
 
 
@@ -96,8 +92,7 @@ def check_save_name(path: Path) -> None:
     """Guards against saving over a table by a slip of the hand, and training for nothing."""
     if path.suffix.lower() != SUFFIX:
         raise InputError(f"A saved experiment's name must end in {SUFFIX}, unlike “{path}”.")
-    if not os.access(path.parent, os.F_OK):
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    check_writable(path)
 
 
 def save(experiment: Experiment, path: str | PathLike[str]) -> None:

@@ -106,7 +106,7 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
 
 @contextmanager
 def _progress_bar(label: str) -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):  # a launcher without a console has none
         yield unwatched
         return
     from rich.console import Console
@@ -193,6 +193,8 @@ def _explain(options: argparse.Namespace) -> None:
 def _export(options: argparse.Namespace) -> None:
     from bpgui.export.catalogue import export, request_from
 
+    if options.source and os.path.realpath(options.source) == os.path.realpath(options.output_file):
+        raise InputError(f"{options.output_file} is the source. Give the export another name.")
     experiment = _load_and_train(options)
     with _progress_bar("Exporting") as progress:
         export(experiment.document, request_from(options), progress)

@@ -402,3 +402,24 @@ class Timeline(RuleBasedStateMachine):
 
 TestTimeline = Timeline.TestCase
 TestTimeline.settings = seeded(40, stateful_step_count=30)
+
+
+def test_undoing_a_bookmark_keeps_the_training_since():
+    experiment = bpgui.load()
+    experiment.bookmark("start")
+    experiment.train(500)
+    experiment.undo()
+    assert (experiment.epoch, experiment.document.bookmarks) == (500, ())
+
+
+def test_a_given_setting_overrides_later_edits_even_at_its_present_value(tmp_path):
+    edited, plain = bpgui.load(), bpgui.load()
+    edited.train(100)
+    edited.edit(learning_rate=12)
+    edited.train(100)
+    edited.go_to_epoch(50)
+    bpgui.save(edited, path := tmp_path / "past.bpgui")
+    reopened = bpgui.load(path, learning_rate=0.05)
+    reopened.train(150)
+    plain.train(200)
+    assert reopened.weights.tolist() == plain.weights.tolist()

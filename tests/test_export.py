@@ -203,3 +203,15 @@ def test_text_needs_no_qt_and_pictures_need_no_display(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert "Qt lacks a system library" in done.stderr and Image.open(tmp_path / "a.png").width > 600
+
+
+def test_an_export_does_not_replace_its_source(run, capsys):
+    before = (table := run("rows.csv", "iris", "--view", "data")).read_bytes()
+    assert main(["export", str(table), "-o", str(table)]) == 2
+    assert "is the source" in capsys.readouterr().err and table.read_bytes() == before
+
+
+def test_weights_go_back_into_a_network_with_features(run):
+    weights = run("w.txt", "circle", "--features", "x2,y2", "--epochs", "2")
+    loaded = bpgui.load("circle", features="x2,y2", weights=weights)
+    assert loaded.weights.tolist() == np.loadtxt(weights).tolist()

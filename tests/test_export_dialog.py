@@ -5,12 +5,12 @@ import threading
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
 import bpgui
 from bpgui.app.export_dialog import ExportDialog
 from bpgui.experiment.snapshot import take_snapshot
-from bpgui.export.figures import figure_image
+from bpgui.export.figures import network_image
 from bpgui.views.scene import Look, Scene
 from bpgui.views.theme import DARK
 
@@ -80,7 +80,9 @@ def test_enter_asks_where_and_saves(qtbot, dialog, tmp_path):
     dialog.choose("window")
     qtbot.keyClick(dialog.views, Qt.Key.Key_Return)
     with qtbot.waitSignal(dialog.exported, timeout=PATIENCE) as signal:
-        dialog.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "a.png"))
+        chooser = dialog.findChild(QFileDialog)
+        chooser.findChild(QLineEdit).setText(str(tmp_path / "a.png"))
+        chooser.accept()
     assert signal.args == ["Exported a.png"] and not dialog.isVisible()
     assert Image.open(tmp_path / "a.png").size == (400, 300)
 
@@ -115,6 +117,6 @@ def test_copying(qtbot, dialog):
 
 def test_a_copied_figure_is_light_whatever_the_window(qapp):
     snapshot = take_snapshot(bpgui.load())
-    usual = figure_image(Scene(snapshot), "network")
-    assert figure_image(Scene(snapshot, Look(DARK, scale=2)), "network") == usual
+    usual = network_image(Scene(snapshot))
+    assert network_image(Scene(snapshot, Look(DARK, scale=2))) == usual
     assert usual.pixelColor(0, 0).name() == "#ffffff"

@@ -12,6 +12,7 @@ from user import wait_until
 
 import bpgui
 from bpgui.app.mishaps import report_mishaps
+from bpgui.cli import main
 
 
 @pytest.fixture
@@ -191,3 +192,48 @@ def test_an_error_in_painting_does_not_end_the_process(user, monkeypatch):
     wait_until(lambda: user.dialog)
     assert "ValueError" in user.words()
     monkeypatch.undo()
+
+
+def test_the_speed_the_stride_and_the_views_reopen_as_they_were_left(launch, tmp_path):
+    user = launch()
+    user.run_flat_out()
+    user.press("M")
+    user.fill(None, "the end")
+    user.choose("Step by", "by bookmark")
+    user.choose("Main view", "Weights")
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "lecture 3.1")
+    again = launch()
+    again.drop(tmp_path / "lecture 3.1.bpgui")
+    assert [slot.name for slot in again.window.stage.slots] == ["weights", "network", "loss"]
+    assert again.control("Step by").currentText() == "by bookmark"
+    assert "flat out" in again.words()
+
+
+def test_a_figure_has_the_choices_made_on_screen(user, tmp_path):
+    user.run_flat_out()
+    user.press("Ctrl+3")
+    user.choose("Weight across", "w[x2,h3]")
+    user.export("surface", tmp_path / "surface.svg")
+    assert "w[x2,h3]" in (tmp_path / "surface.svg").read_text("utf-8")
+    user.press("Ctrl+2")
+    user.choose("Colour the sweep by", "final loss")
+    user.export("sweep", tmp_path / "sweep.svg")
+    assert "loss after 1,000 epochs" in (tmp_path / "sweep.svg").read_text("utf-8")
+    user.press("Ctrl+1", "[")
+    user.export("picked", tmp_path / "picked.svg")
+    assert "b[y1]" in (tmp_path / "picked.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["weights.csv", "weights.txt"])
+def test_a_dropped_weights_file_is_not_taken_for_a_table(user, tmp_path, name):
+    assert main(["export", "--epochs", "1000", "-o", str(tmp_path / name)]) == 0
+    user.drop(tmp_path / name)
+    assert user.node_texts(2) == ["0.2500", "0.7500"]
+
+
+def test_a_pasted_grid_is_a_table_even_with_as_many_cells_as_weights(launch):
+    user = launch("mazur")
+    QApplication.clipboard().setText("0\t0\t0\n0\t1\t1\n1\t0\t1\n1\t1\t0\n")
+    user.press("Ctrl+V")
+    assert user.dialog and user.document.state.weights[0] == 0.15

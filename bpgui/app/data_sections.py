@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bpgui.app.controls import Chooser, Field, across, button, down, holder, label, refill, say
 from bpgui.app.forms import DialRow, SettingsForm, TextRow, Track, halves, names_in
 from bpgui.app.rows_editor import edit_rows
-from bpgui.app.session import Session
+from bpgui.app.session import Changes, Session
 from bpgui.data.dataset import Column
 from bpgui.data.encoding import chosen_classes
 from bpgui.data.generated import generate
@@ -42,11 +42,6 @@ class RowSection(QWidget):
         self.lists: dict[str, TextRow] = {}
         self.setLayout(down(self._summary, self._remarks, self._body, gap=3))
 
-    def _changed_row(self, name: str, place: int, value: float | str) -> dict[str, Any]:
-        values: list[Any] = getattr(self._session.scene.snapshot.setup.data, name)[0].tolist()
-        values[place] = parse_number(str(value))
-        return {name: values}
-
     def _build(self, shape: tuple[int, int]) -> None:
         self._shape, self.dials, self.lists = shape, {}, {}
         widgets: list[QWidget] = []
@@ -64,7 +59,7 @@ class RowSection(QWidget):
                         self._session,
                         f"{letter}{n + 1}",
                         tip,
-                        partial(self._changed_row, name, n),
+                        partial(_one_value, name, n),
                         Track(0, 1),
                         False,
                     )
@@ -98,6 +93,13 @@ class RowSection(QWidget):
                 if not dial.slider.is_held:
                     dial.track = Track(0, 1) if is_share else Track(-reach, reach)
                 dial.show_number(value, document)
+
+
+def _one_value(name: str, place: int, given: float | str) -> Changes:
+    value = parse_number(str(given))
+    return lambda setup: {
+        name: [value if n == place else old for n, old in enumerate(getattr(setup.data, name)[0])]
+    }
 
 
 def _whole_row(name: str, text: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Opening, saving, and making sure that no work is dropped unasked."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -26,7 +27,6 @@ from bpgui.progress import Progress
 from bpgui.views.scene import Scene
 
 _PRECIOUS_SECONDS = 20  # training that took longer than this is work, even without an edit
-_WEIGHT_SUFFIXES = ".json", ".npz", ".onnx", ".py"
 _TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 
 
@@ -40,6 +40,7 @@ class Documents(QObject):
         banner: Banner,
         preferences: Preferences,
         path: Path | None,
+        as_seen: Callable[[Document], Document],
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._banner, self._preferences = (
@@ -48,7 +49,8 @@ class Documents(QObject):
             banner,
             preferences,
         )
-        self.path = path
+        self.path, self._as_seen = path, as_seen
+        self._after_writing: list[Callable[[], object]] = []
         self.recovery, self._reader, self._writer = (
             Recovery(self),
             Background(self),
@@ -58,6 +60,7 @@ class Documents(QObject):
         if path:
             preferences.remember_file(path)
         session.changed.connect(self._keep_safe)
+        self._writer.busy_changed.connect(self._go_on_after_writing)
 
     @property
     def is_busy(self) -> bool:
@@ -77,7 +80,7 @@ class Documents(QObject):
         """Watching a lesson train is not work to be saved, since a key press brings it back."""
         status = self._session.status
         if self._session.is_opening:
-            return False  # the worker has yet to take up what was just opened
+            return self._exists_nowhere_else  # the worker has yet to take up what was just opened
         trained_on = (
             self.path is not None and self._session.document.run.end is not self._saved.run.end
         )
@@ -95,10 +98,26 @@ class Documents(QObject):
         ):
             self.recovery.keep(scene.document)
 
+    def may_drop_work(self) -> bool:
+        self._window.setFocus()  # takes in a value that was typed without Enter
+        return not (self._session.has_waiting_edits or self._writer.is_busy or self.is_modified)
+
     def after_saving_work(self, go_on: Callable[[], object]) -> None:
-        if not self.is_modified:
+        again = partial(self.after_saving_work, go_on)
+        if self.may_drop_work():
             go_on()
-            return
+        elif self._session.has_waiting_edits:
+            self._session.when_settled(again)
+        elif self._writer.is_busy:
+            self._after_writing.append(again)
+        else:
+            self._ask_to_save(go_on)
+
+    def _go_on_after_writing(self) -> None:
+        while self._after_writing and not self._writer.is_busy:
+            self._after_writing.pop(0)()
+
+    def _ask_to_save(self, go_on: Callable[[], object]) -> None:
         self._session.pause()
         choices: Choices = {
             "Discard": go_on,
@@ -121,7 +140,12 @@ class Documents(QObject):
         then: Callable[[], object] = lambda: None,
         unsaved: bool = False,
     ) -> None:
+        saved_before = self._saved
+
         def swap() -> None:
+            is_same_file = path and self.path and path.resolve() == self.path.resolve()
+            if is_same_file and self._saved is not saved_before:
+                return  # it was saved after it was read, so the window already shows it
             self.recovery.forget()
             self.path = path
             self._mark_saved(document)
@@ -161,10 +185,12 @@ class Documents(QObject):
         ask_for_file(self._window, "Load weights", kinds, self.load_weights)
 
     def open_path(self, path: Path) -> None:
-        if api.is_table(path):
-            self.open_table(path)
-        elif path.suffix.lower() in _WEIGHT_SUFFIXES:
+        from bpgui.files.weights_in import holds_weights
+
+        if holds_weights(path):
             self.load_weights(path)
+        elif api.is_table(path):
+            self.open_table(path)
         else:
             own = path if path.suffix.lower() == SUFFIX else None
             self._reader.start(
@@ -204,11 +230,10 @@ class Documents(QObject):
             numbers = parse_numbers(text) if len(text) < 1_000_000 else []
         except InputError:
             numbers = []
-        lines = len(text.strip().splitlines())
-        if numbers and (
-            lines in (1, len(numbers))
-            or len(numbers) == self._session.scene.snapshot.network.weight_count
-        ):
+        lines = text.strip().splitlines()
+        is_grid = len({len(re.split(r"[\s,;]+", line.strip())) for line in lines}) == 1
+        fits = len(numbers) == self._session.scene.snapshot.network.weight_count
+        if numbers and (len(lines) in (1, len(numbers)) or (fits and not is_grid)):
             self._session.edit({"weights": numbers})
         else:
             self._preview("Pasted table", partial(parse_table, text), unsaved=True)
@@ -250,12 +275,15 @@ class Documents(QObject):
         )
 
     def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        self._window.setFocus()
         self._session.when_settled(lambda: self._write(path, then, self._session.document))
 
     def _write(self, path: Path, then: Callable[[], object], document: Document) -> None:
+        seen = self._as_seen(document)
+
         def write(_: Progress) -> list[None]:
             api.check_save_name(path)
-            save_document(document, path)
+            save_document(seen, path)
             return [None]
 
         def written(_: None) -> None:

@@ -5,27 +5,24 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QFileDialog,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
     QListWidget,
     QProgressBar,
-    QPushButton,
     QWidget,
 )
 
 from bpgui.app import export_work
+from bpgui.app.controls import across, button, down, label
 from bpgui.app.export_form import ExportForm
 from bpgui.app.export_preview import ExportPreview
 from bpgui.app.export_task import ExportTask
+from bpgui.app.prompts import ask_for_file
 from bpgui.errors import InputError
-from bpgui.export.catalogue import Export, all_exports
+from bpgui.export.catalogue import Export, all_exports, pick_exports
 from bpgui.export.request import Request
 from bpgui.progress import Progress
 from bpgui.views.guard import Guarded
@@ -46,7 +43,7 @@ class ExportDialog(Guarded, QDialog):
         self._previewing: ExportTask | None = None
         self._exporting: ExportTask | None = None
         self._by_view: dict[str, list[Export]] = {name: [] for name in _FIRST}
-        for each in *all_exports(), whole_window:
+        for each in *all_exports(), *(pick_exports() if scene.selected else ()), whole_window:
             if each.applies(scene.snapshot.setup):
                 self._by_view.setdefault(each.view, []).append(each)
         self.names = [name for name, exports in self._by_view.items() if exports]
@@ -64,34 +61,21 @@ class ExportDialog(Guarded, QDialog):
         self.views.addItems([self._by_view[name][0].title for name in self.names])
         self.views.setFixedWidth(self.views.sizeHintForColumn(0) + 48)
         self.preview, self.form = ExportPreview(), ExportForm()
-        self.form.setFixedWidth(260)
-        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.form.setFixedWidth(16 * self.fontMetrics().height())
+        self.message = label(wrap=True)
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedWidth(180)
         self.bar.hide()
-        foot = QHBoxLayout()
-        foot.addWidget(self.message, 1)
-        foot.addWidget(self.bar)
-
-        def button(text: str, action: Callable[[], None]) -> QPushButton:
-            made = QPushButton(text, autoDefault=False)
-            made.setAccessibleName(text.strip("…").replace("&", ""))
-            made.clicked.connect(action)
-            foot.addWidget(made)
-            return made
-
         self.cancel_button = button("Cancel", self.reject)
-        self.copy_button = button("&Copy to clipboard", self.copy)
-        self.save_button = button("&Save…", self._ask_where)
-        self.save_button.setProperty("primary", True)
-        self.save_button.setDefault(True)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(16, 16, 16, 14)
-        grid.setSpacing(14)
-        for column, part in enumerate([self.views, self.preview, self.form]):
-            grid.addWidget(part, 0, column)
-        grid.addLayout(foot, 1, 0, 1, 3)
+        self.copy_button = button("Copy to clipboard", self.copy)
+        self.save_button = button("Save…", self._ask_where, kind="primary")
+        foot = across(
+            self.message, self.bar, self.cancel_button, self.copy_button, self.save_button, gap=10
+        )
+        foot.setStretch(0, 1)
+        body = across(self.views, self.preview, self.form, gap=14)
+        self.setLayout(down(body, foot, gap=14, margins=(16, 15)))
         self.resize(1140, 610)
 
     def choose(self, view: str, suffix: str | None = None) -> None:
@@ -171,14 +155,9 @@ class ExportDialog(Guarded, QDialog):
     def _ask_where(self) -> None:
         chosen = self.form.chosen
         words = re.findall(r"\w+", self._scene.document.about.title.lower().replace("’", ""))
-        chooser = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(chosen.suffix)
         stem = "-".join(words)[:40].removesuffix(chosen.view).strip("-")
-        chooser.selectFile(f"{stem}-{chosen.view}{chosen.suffix}".lstrip("-"))
-        chooser.fileSelected.connect(self.save_to)
-        chooser.open()
+        name = Path(f"{stem}-{chosen.view}{chosen.suffix}".lstrip("-"))
+        ask_for_file(self, "Export", f"{chosen.title} (*{chosen.suffix})", self.save_to, name)
 
     def save_to(self, path: Path | str) -> None:
         """Returns at once. `exported` follows, or else the dialog says what went wrong."""

@@ -41,7 +41,7 @@ def can_copy(chosen: Export) -> bool:
 
 
 def save(chosen: Export, document: Document, request: Request, progress: Progress) -> None:
-    (chosen.write if chosen.view == "window" else export)(document, request, progress)
+    (chosen.write if chosen.view in ("window", "picked") else export)(document, request, progress)
 
 
 def _content(chosen: Export, document: Document, request: Request, progress: Progress) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSizePolicy, QWidget
 
 from bpgui.app.controls import Chooser, Field, Slider, across, down, label, say
-from bpgui.app.session import Session
+from bpgui.app.session import Changes, Session
 from bpgui.data.encoding import FEATURES, is_plane
 from bpgui.errors import InputError
 from bpgui.experiment.document import Document
@@ -17,7 +17,7 @@ from bpgui.experiment.setup import Setup
 from bpgui.numerals import exact
 from bpgui.views.view import named
 
-Changes = Callable[[Any], dict[str, Any]]
+ChangesFor = Callable[[Any], Changes]
 
 _APPLIES: dict[str, Callable[[Setup], bool]] = {
     "hidden": lambda setup: len(setup.settings.layers) > 2,
@@ -55,7 +55,7 @@ TRACKS = {"learning_rate": Track(1e-5, 100, log=True), "momentum": Track(0, 0.99
 class Row(QWidget):
     """A control, and the place where it says why it refused a value."""
 
-    def __init__(self, session: Session, changes: Changes) -> None:
+    def __init__(self, session: Session, changes: ChangesFor) -> None:
         super().__init__()
         self.session, self.changes = session, changes
         self.problem = label(kind="error", wrap=True)
@@ -65,9 +65,8 @@ class Row(QWidget):
 
     def submit(self, value: object, preview: bool = False) -> None:
         self.complain("")
-        edit = self.session.edit_and_preview if preview else self.session.edit
         try:
-            edit(self.changes(value), self.complain)
+            self.session.edit(self.changes(value), self.complain, preview)
         except InputError as error:
             self.complain(str(error))
             self.session.settled.emit(self.session.scene)  # brings the last good value back
@@ -88,7 +87,13 @@ class DialRow(Row):
     """A number that can be typed or dragged. Dragging previews the run."""
 
     def __init__(
-        self, session: Session, title: str, tip: str, changes: Changes, track: Track, stacked: bool
+        self,
+        session: Session,
+        title: str,
+        tip: str,
+        changes: ChangesFor,
+        track: Track,
+        stacked: bool,
     ) -> None:
         super().__init__(session, changes)
         self.track, self.slider, self.title = track, Slider(f"{title} slider", tip), label(title)
@@ -116,7 +121,7 @@ class DialRow(Row):
 
 
 class TextRow(Row):
-    def __init__(self, session: Session, title: str, tip: str, changes: Changes) -> None:
+    def __init__(self, session: Session, title: str, tip: str, changes: ChangesFor) -> None:
         super().__init__(session, changes)
         self.field = Field(title, tip)
         self.field.entered.connect(self.submit)
@@ -138,7 +143,7 @@ def halves(left: QWidget, right: QWidget) -> QBoxLayout:
 
 class ChoiceRow(Row):
     def __init__(
-        self, session: Session, title: str, tip: str, changes: Changes, options: tuple[str, ...]
+        self, session: Session, title: str, tip: str, changes: ChangesFor, options: tuple[str, ...]
     ) -> None:
         super().__init__(session, changes)
         self.chooser = Chooser(title, options, tip)
@@ -155,7 +160,7 @@ class TickRow(Row):
     """One box for a flag, or one for each of several options."""
 
     def __init__(
-        self, session: Session, labels: dict[str, str], tip: str, changes: Changes
+        self, session: Session, labels: dict[str, str], tip: str, changes: ChangesFor
     ) -> None:
         super().__init__(session, changes)
         self.boxes = {key: named(QCheckBox(text), text, tip) for key, text in labels.items()}
@@ -205,11 +210,10 @@ def names_in(group: str) -> list[str]:
 def _row_for(session: Session, name: str) -> DialRow | TextRow | ChoiceRow | TickRow:
     kind, title, _, tip = DECLARED[name]
 
-    def changes(value: object) -> dict[str, Any]:
-        # In the window a new seed is a request for new starting weights.
-        return {name: value} | (
-            {"init": session.scene.snapshot.setup.settings.init} if name == "seed" else {}
-        )
+    def changes(value: object) -> Changes:
+        if name == "seed":  # in the window, a new seed is a request for new starting weights
+            return lambda setup: {name: value, "init": setup.settings.init}
+        return {name: value}
 
     if name in TRACKS:
         return DialRow(session, title, tip, changes, TRACKS[name], stacked=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bpgui import api
 from bpgui.display import start_qt
+from bpgui.errors import InputError
 from bpgui.files.saving import SUFFIX
 
 if TYPE_CHECKING:
@@ -15,7 +16,14 @@ if TYPE_CHECKING:
 
 def open_window(source: str | None) -> "MainWindow":
     is_table = source is not None and api.is_table(source)
-    document = api.load(None if is_table else source).document
+    problem = ""
+    try:
+        document = api.load(None if is_table else source).document
+    except InputError as error:
+        if not (source and Path(source).is_file()):
+            raise
+        # Whoever double-clicked the file has no console to read this in.
+        document, source, problem = api.load().document, None, str(error)
     start_qt()
 
     from bpgui.app.mishaps import report_mishaps
@@ -27,6 +35,8 @@ def open_window(source: str | None) -> "MainWindow":
     window = MainWindow(document, Path(source) if source and is_saved else None)
     report_mishaps(window)
     window.show()
+    if problem:
+        window.banner.tell(problem)
     if source and is_table:
         window.documents.open_table(Path(source))
     return window

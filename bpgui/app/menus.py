@@ -34,8 +34,10 @@ class Entry(NamedTuple):
 
 
 def _scale_rate(window: "MainWindow", factor: float) -> None:
-    rate = window.session.scene.snapshot.setup.settings.learning_rate
-    window.session.edit_and_preview({"learning_rate": float(f"{rate * factor:.6g}")})
+    window.session.edit(
+        lambda setup: {"learning_rate": float(f"{setup.settings.learning_rate * factor:.6g}")},
+        previewed=True,
+    )
 
 
 def _zoom(window: "MainWindow", factor: float) -> None:

@@ -1,5 +1,6 @@
 """Small questions. None blocks: each calls back with the answer."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -76,5 +77,16 @@ def ask_for_file(
         box.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         box.setDefaultSuffix(save_as.suffix)
         box.selectFile(str(save_as))
-    box.accepted.connect(lambda: use(Path(box.selectedFiles()[0])))
+
+    def take() -> None:
+        path = Path(box.selectedFiles()[0])
+        if not save_as or re.fullmatch(r"\.[A-Za-z]\w{0,4}", path.suffix):
+            use(path)
+        elif (path := path.with_name(path.name + save_as.suffix)).exists():  # as in "lecture 3.1"
+            choices: Choices = {"Replace": lambda: use(path), "Cancel": lambda: None}
+            ask_to_choose(parent, title, f"{path.name} exists already.", choices)
+        else:
+            use(path)
+
+    box.accepted.connect(take)
     box.open()

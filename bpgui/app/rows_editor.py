@@ -58,7 +58,7 @@ def edit_rows(parent: QWidget, session: Session) -> None:
         inputs, targets = (
             part.copy() for part in np.hsplit(cells.values, [len(data.input_columns)])
         )
-        session.edit({"data": replace(data, inputs=inputs, targets=targets)})
+        session.edit({"data": replace(data, inputs=inputs, targets=targets, recipe=None)})
         box.accept()
 
     buttons = across(

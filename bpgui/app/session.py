@@ -13,7 +13,9 @@ from bpgui.app.worker import Command, Status, Worker
 from bpgui.engine.network import Edge, Node
 from bpgui.errors import InputError
 from bpgui.experiment.document import Document
+from bpgui.experiment.editing import with_frozen
 from bpgui.experiment.experiment import Experiment
+from bpgui.experiment.setup import Setup
 from bpgui.explain.stepping import Grain, show_step, step_back, step_forward
 from bpgui.progress import Progress
 from bpgui.views.scene import Look, Scene
@@ -21,6 +23,12 @@ from bpgui.views.scene import Look, Scene
 FRAME_MILLISECONDS = 16
 Stride = Grain | Literal["bookmark"]
 OnError = Callable[[str], object] | None
+# Changes that build on the set-up are a function of it, since earlier ones may still be waiting.
+Changes = Mapping[str, Any] | Callable[[Setup], Mapping[str, Any]]
+
+
+def _made_for(setup: Setup, changes: Changes) -> Mapping[str, Any]:
+    return changes(setup) if callable(changes) else changes
 
 
 class Session(QObject):
@@ -40,7 +48,7 @@ class Session(QObject):
         self._look, self._selected = look, self.scene.selected
         self._ghost: Ghost | None = None
         self._revealed: object = None
-        self._runs = self._opened = 0
+        self._runs = self._opened = self._last_edit = 0
         self._visited = -1
         self._waiting: list[Callable[[], object]] = []
         self._previews = Background(self)
@@ -59,6 +67,10 @@ class Session(QObject):
     @property
     def is_opening(self) -> bool:
         return self.status.documents_opened < self._opened
+
+    @property
+    def has_waiting_edits(self) -> bool:
+        return self.status.commands_done < min(self._last_edit, self.worker.commands_sent)
 
     def close(self) -> None:
         self._frames.stop()
@@ -137,11 +149,13 @@ class Session(QObject):
         self._revealed = self._moment()
         self._show()
 
-    def preview(self, changes: Mapping[str, Any]) -> None:
+    def preview(self, changes: Changes) -> None:
         """Shows where an edit would lead."""
         document = self.document
         if self.scene.snapshot.numbers:
-            self._previews.start(lambda _: what_if(document, changes), self._show_ghost)
+            self._previews.start(
+                lambda _: what_if(document, _made_for(document.setup, changes)), self._show_ghost
+            )
 
     def _show_ghost(self, ghost: Ghost | None) -> None:
         self._ghost = ghost
@@ -156,6 +170,7 @@ class Session(QObject):
 
     def do(self, act: Callable[[Experiment], object], on_error: OnError = None) -> None:
         self.worker.send(Command(lambda experiment, _: act(experiment), on_error))
+        self._last_edit = self.worker.commands_sent
 
     def when_settled(self, act: Callable[[], object]) -> None:
         """Calls `act` once everything asked for so far is on show."""
@@ -167,36 +182,26 @@ class Session(QObject):
         self.drop_ghost()
         self.worker.send(Command(act, kind=kind))
 
-    def edit(self, changes: Mapping[str, Any], on_error: OnError = None) -> None:
-        self.drop_ghost()
-        self.do(lambda experiment: experiment.edit(**changes), on_error)
-
-    def edit_and_preview(self, changes: Mapping[str, Any], on_error: OnError = None) -> None:
-        """The ghost stays until the next move, so that the class can look at it."""
-        if not self.running:
+    def edit(self, changes: Changes, on_error: OnError = None, previewed: bool = False) -> None:
+        """A preview's ghost stays until the next move, so that the class can look at it."""
+        if previewed and not self.running and not self.worker.is_busy:
             self.preview(changes)
         else:
             self.drop_ghost()
-        self.do(lambda experiment: experiment.edit(**changes), on_error)
+        self.do(lambda e: e.edit(**_made_for(e.document.setup, changes)), on_error)
 
     def set_weight(self, index: int, text: str, on_error: OnError = None) -> None:
         self.drop_ghost()
         self.do(lambda experiment: experiment.set_weight(index, text), on_error)
 
     def freeze(self, index: int, frozen: bool) -> None:
-        setup = self.scene.snapshot.setup
-        chosen = set(setup.frozen.tolist() if not frozen else setup.settings.frozen) - {index}
-        if frozen:
-            self.edit({"frozen": sorted(chosen | {index})})
-        elif setup.settings.freeze_biases and not setup.network.is_bias(setup.network.edge(index)):
-            self.edit({"frozen": sorted(set(setup.settings.frozen) - {index})})
-        else:
-            self.edit({"frozen": sorted(chosen), "freeze_biases": False})
+        self.edit(lambda setup: with_frozen(setup, index, frozen))
 
     def open(self, document: Document) -> None:
         self.pause()
         self.drop_ghost()
         self._selected, self._revealed, self._visited = None, None, -1
+        self._look = replace(self._look, surface_pair=(None, None))
         self._opened += 1
         self.worker.open(document)
         self.opened.emit(document)

@@ -52,7 +52,8 @@ class Slot(QFrame):
         view.setAccessibleName(VIEWS[name].title)
         view.epoch_chosen.connect(session.go_to_epoch)
         view.edit_wanted.connect(session.edit)
-        view.job_changed.connect(lambda: self.show_scene(session.scene))
+        view.look_wanted.connect(lambda changes: session.restyle(**changes))
+        view.scene = session.scene
         controls = view.controls()
         if isinstance(view, NetworkView):
             edges = Heading(

@@ -10,7 +10,7 @@ from bpgui.app.slot import Slot
 from bpgui.engine.network import Edge
 from bpgui.experiment.document import Document
 from bpgui.numerals import exact, parse_number
-from bpgui.views.catalogue import VIEWS, usual_view
+from bpgui.views.catalogue import VIEWS, opening_views
 from bpgui.views.network_view import NetworkView
 from bpgui.views.scene import Scene
 from bpgui.views.time_plots import PartPlot
@@ -81,11 +81,10 @@ class Stage(QWidget):
 
     def _arrange(self, document: Document) -> None:
         offered = [name for name, kind in VIEWS.items() if kind.applies(document.setup)]
-        usual = ["network", usual_view(document), "loss"]
         is_new = self._opening is not None and document.about is self._opening.about
         if is_new or any(slot.name not in offered for slot in self.slots):
             self._opening = None if is_new else self._opening
-            for slot, name in zip(self.slots, usual, strict=True):
+            for slot, name in zip(self.slots, opening_views(document), strict=True):
                 slot.show_view(name)
             if self.network:
                 self.network.fit()

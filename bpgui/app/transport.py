@@ -64,12 +64,14 @@ class Transport(QFrame):
         self.setLayout(across(*parts, margins=(10, 6)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._shown: object = None
-        session.opened.connect(self._take_pace)
+        session.opened.connect(self._take_pace_and_stride)
         session.settled.connect(self.show_scene)
-        self._take_pace(session.document)
+        self._take_pace_and_stride(session.document)
 
-    def _take_pace(self, document: Document) -> None:
-        pace = document.about.pace
+    def _take_pace_and_stride(self, document: Document) -> None:
+        pace, stride = document.about.pace, document.about.stride
+        self._offer_bookmarks(document)
+        self.stride.setCurrentIndex(max(0, self.stride.findText(f"by {stride}")))
         self.speed.show_share(_SPEEDS.share(pace) if pace else 1)
         self._set_pace(max(1.0, pace) if 0 < pace < _SPEEDS.high else math.inf)
 
@@ -103,6 +105,10 @@ class Transport(QFrame):
         self.speed.setMaximumWidth(round(130 * scale))
         self.speed.setMinimumWidth(round(60 * scale))
         self._pace.setFixedWidth(round(72 * scale))
+        if not self._session.is_opening:
+            self._offer_bookmarks(document)
+
+    def _offer_bookmarks(self, document: Document) -> None:
         if document.bookmarks and self.stride.count() == len(GRAINS):
             self.stride.addItem("by bookmark")
         elif not document.bookmarks and self.stride.count() > len(GRAINS):

@@ -1,5 +1,7 @@
 """The main window. It lays the panels out, and leaves the work to them and to the session."""
 
+import math
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
@@ -55,7 +57,9 @@ class MainWindow(Guarded, QMainWindow):
         self.session = session = Session(document, self.appearance.first_look(), self)
         self.appearance.changed.connect(lambda changes: session.restyle(**changes))
         self.banner = Banner(session)
-        self.documents = Documents(self, session, self.banner, self.preferences, path)
+        self.documents = Documents(
+            self, session, self.banner, self.preferences, path, self._as_seen
+        )
         self.transport = Transport(
             session, self.show_lessons, lambda: self.presenter.toggle(), self.export
         )
@@ -108,6 +112,12 @@ class MainWindow(Guarded, QMainWindow):
         self.setWindowTitle(f"{name[:100].replace('[*]', '')}[*] – bpgui")
         self.setWindowModified(self.documents.is_modified)
 
+    def _as_seen(self, document: Document) -> Document:
+        """With the speed, the stride and the views, so that it reopens as it was left."""
+        views, pace = tuple(slot.name for slot in self.stage.slots), self.session.worker.pace
+        about = replace(document.about, views=views, stride=self.session.stride)
+        return replace(document, about=replace(about, pace=pace if pace < math.inf else 0.0))
+
     def show_lessons(self) -> None:
         others: Choices = {
             "New network…": self.documents.new_network,
@@ -124,14 +134,15 @@ class MainWindow(Guarded, QMainWindow):
             box.exported.connect(lambda message: self.banner.tell(message, briefly=True))
             box.open()
 
+        self.setFocus()  # takes in a value that was typed without Enter
         self.session.pause()
         self.session.when_settled(show)
 
     def copy_picture(self) -> None:
-        from bpgui.export.figures import figure_image
+        from bpgui.export.figures import network_image
 
         def copy() -> None:
-            QApplication.clipboard().setImage(figure_image(self.session.scene, "network"))
+            QApplication.clipboard().setImage(network_image(self.session.scene))
             self.banner.tell("Copied the network as a picture.", briefly=True)
 
         self.session.when_settled(copy)
@@ -199,7 +210,7 @@ class MainWindow(Guarded, QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.documents.is_modified:
+        if not self._may_close and not self.documents.may_drop_work():
             event.ignore()
             self.documents.after_saving_work(self.close_now)
             return

@@ -31,7 +31,6 @@ class Command(NamedTuple):
 class Status(NamedTuple):
     snapshot: Snapshot
     last_edit: Document | None = None  # what Undo would bring back
-    can_redo: bool = False
     commands_done: int = 0
     training_seconds: float = 0.0
     documents_opened: int = 0
@@ -231,15 +230,14 @@ class Worker(QObject):
     def _publish(self, announce: bool, hurry: bool = True) -> None:
         """During a run the window polls, since a signal for each snapshot would flood it."""
         experiment, started = self._experiment, time.perf_counter()
-        snapshot = take_snapshot(experiment, self.status.snapshot, hurry)
-        self.status = Status(
-            snapshot,
-            experiment.last_edit,
-            bool(experiment.redoable),
-            self._done,
-            self._trained,
-            self._opened,
-        )
-        self._next_snapshot = started + max(_SNAPSHOT_SECONDS, 2 * (time.perf_counter() - started))
-        if announce:
-            self.published.emit()
+        snapshot = Snapshot(experiment.document)
+        try:
+            snapshot = take_snapshot(experiment, self.status.snapshot, hurry)
+        finally:  # even without its numbers, the document must reach the window to be saved
+            self.status = Status(
+                snapshot, experiment.last_edit, self._done, self._trained, self._opened
+            )
+            spent = time.perf_counter() - started
+            self._next_snapshot = started + max(_SNAPSHOT_SECONDS, 2 * spent)
+            if announce:
+                self.published.emit()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from bpgui.engine.state import State
-from bpgui.experiment.run import Run
+from bpgui.experiment.run import Run, Segment
 from bpgui.experiment.settings import Goal
 from bpgui.experiment.setup import Setup
 
@@ -19,7 +19,8 @@ class About:
     notes: str = ""
     credit: str = ""
     pace: float = 200.0  # the updates a second at which a class can watch; 0 is flat out
-    view: str = ""  # the view to open beside the network, if not the usual one
+    views: tuple[str, ...] = ()  # the large view and the two beside it, if not the usual ones
+    stride: str = "value"  # how far Step goes
     weight_names: tuple[str, ...] = ()  # a source's own names, in flat order
     aliases: dict[str, str] = field(default_factory=dict)  # such as "delta1": "hGrad[{j}]"
 
@@ -68,6 +69,11 @@ class Document:
     def next_goal(self) -> int:
         """The epoch at which a run from here stops. Past the goal, it goes on as long again."""
         return (self.state.epoch // self.goal.epochs + 1) * self.goal.epochs
+
+    @property
+    def later_edits(self) -> list[Segment]:
+        """Those that training on from here would meet again."""
+        return [part for part in self.run.segments if part.start.updates > self.state.updates]
 
     @property
     def runs(self) -> tuple[Run, ...]:

@@ -92,6 +92,14 @@ def edited_setup(
     return Setup.of(settings, data, old)
 
 
+def with_frozen(setup: Setup, index: int, frozen: bool) -> dict[str, Any]:
+    """The changes that freeze or free one weight. To free one bias, the others are listed."""
+    listed = set(setup.settings.frozen)
+    if not frozen and setup.settings.freeze_biases and index in setup.network.bias_indices():
+        return {"frozen": sorted(set(setup.frozen.tolist()) - {index}), "freeze_biases": False}
+    return {"frozen": sorted(listed | {index} if frozen else listed - {index})}
+
+
 def edited_state(state: State, old: Setup, new: Setup, weights: Floats | None) -> State:
     if weights is not None:
         state = replace(state, weights=weights)

@@ -159,7 +159,7 @@ class Experiment:
             edited = self._restarted(setup, setup.drawn_weights() if given is None else given)
         elif given is not None and not np.array_equal(given, now.state.weights):
             edited = self._branched(setup, given)
-        elif setup.differences(now.setup):
+        elif setup.differences(now.setup) or (changes and now.later_edits):
             edited = self._branched(setup, None)
         elif goal == now.goal:
             return
@@ -265,9 +265,16 @@ class Experiment:
         """Goes back to the moment before the last edit."""
         if self.undoable:
             self.redoable.append(self.document)
-            self.document = self.undoable.pop()
+            self._return_to(self.undoable.pop())
 
     def redo(self) -> None:
         if self.redoable:
             self.undoable.append(self.document)
-            self.document = self.redoable.pop()
+            self._return_to(self.redoable.pop())
+
+    def _return_to(self, other: Document) -> None:
+        """An edit that left the run alone, such as a bookmark, takes no training back with it."""
+        now = self.document
+        if now.run.segments == other.run.segments:
+            other = replace(other, run=now.run, state=now.state, place=now.place)
+        self.document = other

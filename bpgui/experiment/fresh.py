@@ -50,4 +50,5 @@ def from_table(data: Dataset, title: str, chosen: Mapping[str, Any] | None = Non
     setup = Setup.of(replace(settings, **chosen), data)
     epochs = 1000 if tiny else 200 if data.rows < 5000 else 50 if data.rows < 100_000 else 10
     pace = epochs * setup.task.updates_per_epoch / _WATCHING_SECONDS
+    title = title.encode(errors="replace").decode()  # a file's name need not be valid text
     return _untrained(About(title, pace=pace), Goal(epochs), setup)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
-from bpgui.engine.network import Edge, Network, Node
+from bpgui.engine.network import Network, Node
 
 Phase = Literal["Forward", "Error", "Output δ", "Hidden δ", "Update"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
@@ -68,9 +68,6 @@ class Plan:
             if key.kind in block.kinds and key.layer == block.layer:
                 return before + key.place * len(block.kinds) + block.kinds.index(key.kind) + 1
         raise KeyError(key)
-
-    def update_step(self, edge: Edge) -> int:
-        return self.step(Key("update", 0, self.network.index(edge)))
 
     def phase(self, step: int) -> Phase:
         return self._blocks[self._block_number(step)].phase

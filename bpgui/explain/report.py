@@ -32,6 +32,8 @@ def settings_lines(document: Document, epochs: int | None) -> list[str]:
         for label, columns in ("inputs", data.input_columns), ("targets", data.target_columns):
             more = f" and {len(columns) - _MOST_LISTED} more" if len(columns) > _MOST_LISTED else ""
             named[label] = ", ".join(column.name for column in columns[:_MOST_LISTED]) + more
+    later = [f"{part.label} at epoch {part.start.epoch}" for part in document.later_edits]
+    named["later edits"] = "; ".join(later[:_MOST_LISTED])
     lines = [document.about.title, *(f"  {k:<15}{v}" for k, v in named.items() if v), *data.remarks]
     return [*lines, advice.problem] if (advice := target_advice(setup)) else lines
 

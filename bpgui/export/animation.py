@@ -17,7 +17,7 @@ from bpgui.export.picture import Picture
 from bpgui.export.request import Request
 from bpgui.export.slides import SLIDE, draw_header, scaled, split_body, step_pages
 from bpgui.progress import Progress, unwatched
-from bpgui.views.catalogue import usual_view
+from bpgui.views.catalogue import opening_views
 from bpgui.views.lettering import write
 from bpgui.views.network_view import draw_network
 from bpgui.views.scene import Scene
@@ -25,6 +25,7 @@ from bpgui.views.scene import Scene
 RUN_FRAMES = 60
 MOST_FRAME_PIXELS = 3840 * 2160
 MOST_GIF_PIXELS = 500_000_000  # Pillow holds every frame until it writes the file
+_NOT_BESIDE = "network", "loss", "sweep", "seeds"
 _TRAINING_SHARE = 0.3
 
 
@@ -46,9 +47,9 @@ def _draw_moment(painter: QPainter, scene: Scene, view: str, result: Any) -> Non
 
 
 def _run_frames(scene: Scene, progress: Progress) -> Iterator[Picture]:
-    copy, view = Experiment(scene.document), usual_view(scene.document)
-    if view in ("sweep", "seeds"):  # they do not change along a run
-        view = "weights"
+    # The network and the loss are drawn anyway, and sweeps do not change along a run.
+    others = (v for v in opening_views(scene.document) if v not in _NOT_BESIDE)
+    copy, view = Experiment(scene.document), next(others, "weights")
     trained = 0.0 if copy.document.run.end.updates else _TRAINING_SHARE
     if trained:
         with suppress(DivergedError):  # the way there is worth seeing

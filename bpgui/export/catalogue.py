@@ -1,6 +1,5 @@
 """What can be exported as what. The command line and the dialog both go by this table."""
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,13 +11,13 @@ from bpgui.experiment.setup import Setup
 from bpgui.export.exercise import MOST_WEIGHTS, is_workable
 from bpgui.export.options import add_options, request_from
 from bpgui.export.request import Request, snapshot_for
-from bpgui.files.atomic import write_text
+from bpgui.files.atomic import check_writable, write_text
 from bpgui.files.steps_out import steps_as_latex, steps_as_markdown
 from bpgui.files.tikz import network_as_tikz
 from bpgui.files.writers import WRITERS
 from bpgui.progress import Progress, unwatched
 
-__all__ = ["Export", "add_options", "all_exports", "export", "request_from"]
+__all__ = ["Export", "add_options", "all_exports", "export", "pick_exports", "request_from"]
 
 PICTURES = ".png", ".svg", ".pdf"
 USUAL_VIEWS = {
@@ -107,6 +106,11 @@ def all_exports() -> list[Export]:
     ]
 
 
+def pick_exports() -> list[Export]:
+    """Only the window has a picked node or weight, so the command line lacks these."""
+    return list(_figures("picked", "History of the pick"))
+
+
 def _find(request: Request) -> Export:
     suffix = request.suffix
     if suffix not in USUAL_VIEWS:
@@ -134,6 +138,7 @@ def export(document: Document, request: Request, progress: Progress = unwatched)
         is_given = getattr(request, name) is not getattr(Request, name)
         if is_given and name not in (*chosen.options, "seed"):  # the seed is also a setting
             raise InputError(f"--{name} does not apply to {chosen.view} as {chosen.suffix}.")
-    if not os.access(path.parent, os.F_OK):
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if request.per and "step" in chosen.options and request.step is None:
+        raise InputError("--per applies to a figure only together with --step.")
+    check_writable(path)
     chosen.write(document, replace(request, view=chosen.view), progress)

@@ -18,13 +18,14 @@ from bpgui.experiment.snapshot import Snapshot
 from bpgui.export.main_thread import on_main_thread
 from bpgui.export.picture import UNITS_PER_INCH, Picture, as_qimage, cropped, rasterised
 from bpgui.export.request import USUAL_DPI, Request, snapshot_for
-from bpgui.progress import Progress, unwatched
+from bpgui.progress import Progress
 from bpgui.views.catalogue import VIEWS
 from bpgui.views.diagram_layout import MOST_CIRCLES, MOST_EDGES
 from bpgui.views.scene import Job, Look, Scene
 from bpgui.views.step_view import StepView
 from bpgui.views.sweep_plots import SweepPlot
 from bpgui.views.theme import DARK, LIGHT
+from bpgui.views.time_plots import PartPlot
 from bpgui.views.view import View
 
 _SWEEP_NANOSECONDS = 20e9
@@ -37,11 +38,9 @@ _MOST_LABELS = 48  # between two layers; more would hide the edges
 def scene_for(document: Document, request: Request) -> Scene:
     snapshot, seen = snapshot_for(document, request), request.seen
     theme = DARK if request.dark else LIGHT
-    look = Look(theme, digits=request.digits, notation=request.notation)
-    if seen is None:
-        return Scene(snapshot, look)
-    look = replace(look, edges=seen.look.edges)
-    if request.step is not None:
+    look = replace(seen.look if seen else Look(), theme=theme, scale=1.0)
+    look = replace(look, digits=request.digits, notation=request.notation)
+    if seen is None or request.step is not None:
         return Scene(snapshot, look)
     return replace(seen, snapshot=snapshot, look=look, running=False)
 
@@ -71,7 +70,8 @@ def network_size(network: Network) -> QSizeF:
 @cache
 def _view(name: str) -> View:
     """Kept for good, so that no widget is ever collected on a worker thread."""
-    return StepView() if name == "step" else VIEWS[name].make()
+    others: dict[str, type[View]] = {"step": StepView, "picked": PartPlot}
+    return others[name]() if name in others else VIEWS[name].make()
 
 
 def draw_view(painter: QPainter, area: QRectF, scene: Scene, name: str, result: Any = None) -> None:
@@ -125,14 +125,7 @@ def pixel_size(area: QRectF, request: Request) -> QSize:
     return (area.size() * dpi / UNITS_PER_INCH).toSize()
 
 
-def figure_image(scene: Scene, view_name: str, result: Any = None) -> QImage:
-    """The light figure of a view. Given the `result` on screen, its job is not done again."""
-    look = scene.look
-    request = Request(Path("figure.png"), view_name, look.digits, look.notation, seen=scene)
-    scene = scene_for(scene.document, request)
-    if result is None or (
-        view_name == "surface" and look.theme is not LIGHT
-    ):  # its image is tinted
-        result = job_result(scene, view_name, unwatched)
-    picture = figure(scene, request, result)
+def network_image(scene: Scene) -> QImage:
+    request = Request(Path("a.png"), "network", scene.look.digits, scene.look.notation, seen=scene)
+    picture = figure(scene_for(scene.document, request), request, None)
     return as_qimage(rasterised(picture, pixel_size(picture.area, request)))

@@ -10,9 +10,18 @@ from pathlib import Path
 from bpgui.errors import InputError
 
 
+def check_writable(path: Path) -> None:
+    """Long work calls this first. A rename alone would replace a write-protected file."""
+    if not os.access(path.parent, os.F_OK):
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if os.access(path, os.F_OK) and not os.access(path, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is read-only.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write. If the block ends well, the draft takes the place of `path`."""
+    check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".bpgui-{uuid.uuid4().hex[:12]}{target.suffix}"
     try:

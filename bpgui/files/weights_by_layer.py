@@ -55,7 +55,7 @@ def _numbered(arrays: Mapping[str, ArrayLike]) -> list[tuple[ArrayLike, ArrayLik
 def read_json(text: str) -> Found:
     try:
         file = msgspec.json.decode(text, type=_Json)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InputError(f"It is not a JSON file of weights: {error}.") from None
     if file.weights:
         return Found(np.array(file.weights))

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from bpgui.arrays import Floats
@@ -19,7 +20,17 @@ from bpgui.numerals import LARGEST
 from bpgui.progress import unwatched
 
 LARGEST_FILE = 200_000_000
+_WRITTEN_WEIGHTS = re.compile(r"layer\W+from\W+to\W+value\b|([-+.\de]+\n){2}")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+
+
+def holds_weights(path: Path) -> bool:
+    """For a dropped file, where a table might be meant instead."""
+    if path.suffix.lower() not in (".csv", ".txt"):
+        return path.suffix.lower() in (".json", ".npz", ".onnx", ".py")
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return bool(_WRITTEN_WEIGHTS.match(file.read(1000)))
+    return False
 
 
 def read_weights(path: Path, sizes: Sequence[int]) -> Floats:

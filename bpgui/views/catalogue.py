@@ -60,9 +60,11 @@ VIEWS: dict[str, Kind] = {
 }
 
 
-def usual_view(document: Document) -> str:
-    """The view that best shows this document learning."""
-    setup = document.setup
+def opening_views(document: Document) -> list[str]:
+    """The document's own three views if they suit it, or else those that best show it learning."""
+    setup, own = document.setup, document.about.views
+    offered = {name for name, kind in VIEWS.items() if kind.applies(setup)}
+    if len(own) == len(offered & set(own)) == 3:
+        return list(own)
     liked = ["outputs"] if setup.data.rows == 1 else ["map", "confusion", "predicted", "accuracy"]
-    own = [document.about.view] if document.about.view in set(VIEWS) - {"network", "loss"} else []
-    return next(name for name in own + liked if VIEWS[name].applies(setup))
+    return ["network", next(name for name in liked if name in offered), "loss"]

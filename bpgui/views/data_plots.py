@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from bpgui.arrays import Floats, Ints
+from bpgui.data.dataset import Dataset
 from bpgui.data.encoding import chosen_classes
+from bpgui.experiment.setup import Setup
 from bpgui.numerals import shown
 from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
@@ -197,10 +199,14 @@ class MapPlot(_RowPlot):
             target = y
         else:
             return
-        inputs = np.vstack([data.inputs, [x, y][: len(data.input_columns)]])
-        self.edit_wanted.emit(
-            {"data": replace(data, inputs=inputs, targets=np.vstack([data.targets, [target]]))}
-        )
+
+        def with_point(setup: Setup) -> dict[str, Dataset]:
+            old = setup.data
+            inputs = np.vstack([old.inputs, [x, y][: len(old.input_columns)]])
+            targets = np.vstack([old.targets, [target]])
+            return {"data": replace(old, inputs=inputs, targets=targets, recipe=None)}
+
+        self.edit_wanted.emit(with_point)
 
 
 class PredictedPlot(_RowPlot):

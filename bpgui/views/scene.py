@@ -25,6 +25,8 @@ class Look:
     digits: int = 4
     notation: Notation = "delta"
     edges: EdgeValue = "weight"
+    sweep_by_loss: bool = False
+    surface_pair: tuple[int | None, int | None] = None, None  # None is the one that moved most
 
 
 @dataclass(frozen=True, eq=False)

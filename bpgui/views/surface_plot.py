@@ -54,6 +54,11 @@ def _pair(document: Document, across: int | None, up: int | None) -> tuple[int, 
     return first, spare[0] if up is None or up == first else up
 
 
+def _chosen(scene: Scene) -> list[int | None]:
+    weights = range(scene.snapshot.network.weight_count)
+    return [None if n is None or n not in weights else n for n in scene.look.surface_pair]
+
+
 class SurfacePlot(Plot):
     result: tuple[Surface, QImage] | None
 
@@ -66,8 +71,11 @@ class SurfacePlot(Plot):
         for name in "Weight across", "Weight up":
             self._choosers.append(chooser := named(QComboBox(), name))
             chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            chooser.currentIndexChanged.connect(lambda _: self.job_changed.emit())
+            chooser.activated.connect(self._choose_pair)
         return [*self._choosers]
+
+    def _choose_pair(self) -> None:
+        self.look_wanted.emit({"surface_pair": tuple(c.currentData() for c in self._choosers)})
 
     def refresh(self, scene: Scene) -> None:
         """Of a large network the lists hold the first weights, and whichever edge is picked."""
@@ -76,23 +84,22 @@ class SurfacePlot(Plot):
         if self._listed[0] != (source := (network.sizes, scene.document.about.weight_names)):
             self._listed = source, []
             for chooser in self._choosers:
-                chooser.blockSignals(True)
                 chooser.clear()
                 chooser.addItem("moved most")
-                chooser.blockSignals(False)
         listed = self._listed[1]
-        for index in range(min(_MOST_LISTED, network.weight_count)) if not listed else [picked]:
-            if index not in listed:
+        first = () if listed else range(min(_MOST_LISTED, network.weight_count))
+        for index in *first, picked, *_chosen(scene):
+            if index is not None and index not in listed:
                 listed.append(index)
                 for chooser in self._choosers:
                     chooser.addItem(scene.names.weight(network.edge(index)), index)
+        for chooser, index in zip(self._choosers, _chosen(scene), strict=False):
+            chooser.setCurrentIndex(0 if index is None else chooser.findData(index))
         self.update()
 
     def job(self, scene: Scene) -> Job:
         document, theme = scene.document, scene.look.theme
-        count = scene.snapshot.network.weight_count
-        chosen = [chooser.currentData() for chooser in self._choosers] or [None, None]
-        across, up = (index if index is not None and index < count else None for index in chosen)
+        across, up = _chosen(scene)
 
         def pictures() -> Iterator[tuple[Surface, QImage]]:
             grids = surface(document, _pair(document, across, up))

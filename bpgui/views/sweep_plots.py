@@ -49,35 +49,28 @@ class SweepPlot(Plot):
     result: Sweep | None
     side = SIDE
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.by_loss = False
-
     def controls(self) -> list[QWidget]:
         chooser = named(QComboBox(), "Colour the sweep by")
         chooser.addItems(COLOURINGS)
-        chooser.currentIndexChanged.connect(self._colour_by)
+        chooser.setCurrentIndex(bool(self.scene and self.scene.look.sweep_by_loss))
+        chooser.activated.connect(lambda n: self.look_wanted.emit({"sweep_by_loss": bool(n)}))
         return [chooser]
-
-    def _colour_by(self, index: int) -> None:
-        self.by_loss = bool(index)
-        self.update()
 
     def job(self, scene: Scene) -> Job:
         key = _start_key(scene, learning_rate=0, momentum=0)
         return Job(key, lambda: sweep(scene.document, self.side))
 
-    def _measure(self, result: Sweep) -> tuple[Floats, float, float]:
+    def _measure(self, result: Sweep, by_loss: bool) -> tuple[Floats, float, float]:
         """The logarithm of what is coloured, NaN where a run is marked as failed, and its range."""
         values = result.converged_at
-        if self.by_loss:
+        if by_loss:
             values = np.where(result.outcome <= Outcome.SLOW, result.final_loss.clip(1e-30), np.nan)
         logs = np.log10(values)
         known = logs[np.isfinite(logs)]
         return logs, *((float(known.min()), float(known.max())) if known.size else (0.0, 1.0))
 
     def chart(self, scene: Scene) -> Chart:
-        result, theme = self.result, scene.look.theme
+        result, theme, by_loss = self.result, scene.look.theme, scene.look.sweep_by_loss
         if result is None:
             return Chart(
                 Axis(-3, 2, "learning rate η", log=True), Axis(0, 1, "momentum μ"), ruled=False
@@ -88,12 +81,12 @@ class SweepPlot(Plot):
             len(result.rates),
         )
         half = (high - low) / (count - 1) / 2
-        _, best, worst = self._measure(result)
-        ends = [shown(10**end, 1) if self.by_loss else f"{10**end:,.0f}" for end in (best, worst)]
-        name = f"loss after {result.epochs:,} epochs" if self.by_loss else COLOURINGS[0]
+        _, best, worst = self._measure(result, by_loss)
+        ends = [shown(10**end, 1) if by_loss else f"{10**end:,.0f}" for end in (best, worst)]
+        name = f"loss after {result.epochs:,} epochs" if by_loss else COLOURINGS[0]
         key = [KeyEntry(f"{name}  {ends[0]}|{ends[1]}", mark="ramp", ramp=tuple(map(QColor, RAMP)))]
         for outcome, text in _ENDINGS.items():
-            if (result.outcome == outcome).any() and not (self.by_loss and outcome == Outcome.SLOW):
+            if (result.outcome == outcome).any() and not (by_loss and outcome == Outcome.SLOW):
                 text = f"needs over {result.epochs:,}" if outcome == Outcome.SLOW else text
                 key.append(KeyEntry(text, _ending_colour(theme, outcome), "block"))
         key += [KeyEntry("now", QColor(theme.ink), "ring"), *_progress_key(result.done)]
@@ -104,7 +97,7 @@ class SweepPlot(Plot):
 
     def behind(self, painter: QPainter, scene: Scene) -> None:
         if result := self.result:
-            logs, best, worst = self._measure(result)
+            logs, best, worst = self._measure(result, scene.look.sweep_by_loss)
             pixels = ramp_colours((logs - best) / (worst - best or 1))
             for outcome in _ENDINGS:
                 pixels[np.isnan(logs) & (result.outcome == outcome)] = rgb(

@@ -119,4 +119,3 @@ DARK = Theme(
         *("#a5d44a", "#d9a07e", "#9a9dff", "#ff9488", "#a3bcc8"),
     ),
 )
-THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

@@ -31,8 +31,8 @@ class View(Guarded, QWidget):
     """Shows scenes and says what the user wants; it never changes an experiment itself."""
 
     epoch_chosen = Signal(float)
-    edit_wanted = Signal(object)  # the keywords for `Experiment.edit`
-    job_changed = Signal()
+    edit_wanted = Signal(object)  # keywords for `Experiment.edit`, or a function of the Setup
+    look_wanted = Signal(object)  # changes to the Look
 
     def __init__(self) -> None:
         super().__init__()
