@@ -86,3 +86,17 @@ def test_no_number_is_right_for_an_overflow():
 def test_a_word_is_refused():
     with pytest.raises(InputError, match="not a number"):
         verdict("mazur", W1, "nan")
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("-0.08217", "That is g. Now go on to w′"),
+        ("-0.04108", "That is Δw."),
+        ("0.08217", "If that is g: The sign is wrong."),
+        ("0.4", "That is the old value."),
+    ],
+)
+def test_a_value_on_the_way_to_a_new_weight_is_recognised(answer, message):
+    judged = verdict("mazur", W5, answer)
+    assert not judged.right and judged.message.startswith(message)

@@ -373,3 +373,34 @@ def test_the_layout_and_theme_are_remembered(launch):
     first.window.close()
     second = launch()
     assert second.scene.look.theme.name == "dark" and second.controls("Stop at loss")
+
+
+def test_typing_on_answers_the_next_question_and_never_starts_a_run(launch):
+    user = launch("mazur")
+    user.press("Q", "Right")
+    for answer in "0.3775", ".5933", "0.3925":  # from Mazur's text
+        user.press(*answer, "Return")
+        assert user.window.step_panel.verdict.text().startswith("Right.")
+    assert (user.document.state.updates, user.document.place.step) == (0, 3)
+    assert not any("0." in entry.text for entry in user.window.stage.slots[1].view.shown.key)
+    user.press("Home", "Right", "Right", "Right")
+    assert user.scene.concealed
+
+
+def test_asking_does_not_hide_what_the_class_has_seen(user):
+    user.press("Right", "Q")
+    assert not user.scene.concealed
+    user.press("Right")
+    assert user.scene.concealed and user.document.place.step == 2
+
+
+def test_the_network_gives_a_plot_its_place_back(user):
+    user.press("Ctrl+2", "Ctrl+3")
+    assert user.session.views == ("surface", "network", "loss")
+    user.press("Ctrl+1")
+    assert user.session.views == ("network", "outputs", "loss")
+
+
+def test_one_update_says_how_far_the_loss_fell(user):
+    user.press("Ctrl+Right")
+    assert f"from 0.05859 to {trained(epochs=1).loss:.4g}." in user.step_text

@@ -11,6 +11,7 @@ from scenarios import bits, now
 from user import wait_until
 
 import bpgui
+from bpgui.analysis.fit import fit_of
 from bpgui.app.mishaps import report_mishaps
 from bpgui.cli import main
 
@@ -237,3 +238,34 @@ def test_a_pasted_grid_is_a_table_even_with_as_many_cells_as_weights(launch):
     QApplication.clipboard().setText("0\t0\t0\n0\t1\t1\n1\t0\t1\n1\t1\t0\n")
     user.press("Ctrl+V")
     assert user.dialog and user.document.state.weights[0] == 0.15
+
+
+def test_bookmarks_bring_back_their_captions_views_and_picks(launch, tmp_path):
+    user = launch()
+    for key, caption in ("[", "chain rule"), ("Ctrl+2", "sweep"):
+        user.press("Escape", key, "M")
+        user.fill(None, caption)
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "talk.bpgui")
+    again, seen = launch(tmp_path / "talk.bpgui"), []
+    for key in "Shift+N", "N":
+        again.press(key)
+        seen.append((again.window.banner.text.text(), again.session.views[0], again.scene.selected))
+    assert seen == [("chain rule", "network", (2, 4, 0)), ("sweep", "sweep", None)]
+
+
+def test_a_model_of_a_table_is_judged_warned_of_and_not_dropped_unasked(user, houses):
+    user.drop(houses)
+    user.click("Train")
+    user.press("Space", "Ctrl+Right")
+    setup = user.document.setup
+    held_out = setup.encoding.source_rows[setup.encoding.training_rows :]
+    actual = setup.data.targets[held_out]
+    misses = bpgui.Experiment(user.document).predict(setup.data.inputs[held_out]) - actual
+    expected = np.sqrt((misses**2).mean()), 1 - (misses**2).mean() / actual.var()
+    assert fit_of(user.scene.snapshot)[1:] == pytest.approx(expected)
+    user.unfold("Try an input")
+    user.fill("Try rooms", "60")
+    assert "rooms runs only from 1 to 6" in user.words()
+    user.press("Ctrl+Q")
+    assert user.controls("Discard")

@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bpgui.arrays import Floats
+from bpgui.data.dataset import Dataset
 from bpgui.experiment.setup import Setup
+from bpgui.numerals import shown
 
 _RANGES = {
     "sigmoid": (0.0, 1.0),
@@ -50,3 +53,14 @@ def target_advice(setup: Setup) -> Advice | None:
     else:
         return None
     return Advice(problem, "Use a linear output", {"output": "linear", "loss": "squared"})
+
+
+def outside_the_data(data: Dataset, row: Floats) -> str:
+    """Names the first input that lies where the network has seen nothing."""
+    for column, value, low, high in zip(data.input_columns, row, *data.input_ranges, strict=True):
+        if data.rows > 1 and not column.categories and not low <= value <= high:
+            return (
+                f"In the data, {column.name} runs only from {shown(low, 6)} to {shown(high, 6)}, "
+                "so this is a guess."
+            )
+    return ""

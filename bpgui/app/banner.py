@@ -62,7 +62,7 @@ class Banner(QFrame):
         self._show()
 
     def _follow(self, scene: Scene) -> None:
-        document, setup = scene.document, scene.snapshot.setup
+        setup, mark = scene.snapshot.setup, self._session.bookmark_here
         if setup is not self._advised_on:
             self._advised_on, advice = setup, target_advice(setup)
             self._advice = (
@@ -70,9 +70,8 @@ class Banner(QFrame):
                 if advice
                 else ("", {})
             )
-        caption = next((mark.caption for mark in document.bookmarks if mark.is_at(document)), "")
         before = self._message, self._standing
-        self._standing = (caption, {}) if caption else self._advice
+        self._standing = (mark.caption, {}) if mark and mark.caption else self._advice
         is_outdated = (
             self._told_at != (setup, self._session.status.last_edit) and not self._timer.isActive()
         )

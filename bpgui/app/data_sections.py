@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from bpgui.analysis.advice import outside_the_data
 from bpgui.app.controls import Chooser, Field, across, button, down, holder, label, refill, say
 from bpgui.app.forms import DialRow, SettingsForm, TextRow, Track, halves, names_in
 from bpgui.app.rows_editor import edit_rows
@@ -141,7 +142,8 @@ class TrySection(QWidget):
         self._columns: tuple[Column, ...] = ()
         self.fields: list[Field | Chooser] = []
         self._body, self.answer = holder(down(gap=4)), label(kind="strong", wrap=True)
-        self.setLayout(down(self._body, self.answer))
+        self.warning = label(kind="quiet", wrap=True)
+        self.setLayout(down(self._body, self.answer, self.warning))
         session.changed.connect(self._follow_run)
         self._frames = 0
 
@@ -160,6 +162,7 @@ class TrySection(QWidget):
         if len(columns) > MOST_TRY_FIELDS:
             columns, cells = (Column("Inputs"),), {"Inputs": "; ".join(cells.values())}
         self.fields, rows = [], []
+        is_long = len(columns) == 1 or any(len(column.name) > 11 for column in columns)
         for column in columns:
             field = (
                 Chooser(f"Try {column.name}", column.categories, "Try a label")
@@ -167,12 +170,14 @@ class TrySection(QWidget):
                 else Field(f"Try {column.name}", "Try a value")
             )
             if isinstance(field, Chooser):
+                field.setCurrentText(cells[column.name])
                 field.currentIndexChanged.connect(lambda _: self._predict())
             else:
                 field.show_value(cells[column.name])
                 field.textEdited.connect(lambda _: self._predict())
             self.fields.append(field)
-            rows.append(holder(halves(label(column.name), field)))
+            title = label(column.name, wrap=is_long)
+            rows.append(holder(down(title, field, gap=1) if is_long else halves(title, field)))
         refill(self._body, rows)
 
     def show_document(self, document: Document) -> None:
@@ -196,6 +201,7 @@ class TrySection(QWidget):
             self.answer.setText(str(error))
             return
         setup = scene.snapshot.setup
+        say(self.warning, outside_the_data(setup.data, setup.data.as_inputs([cells])[0]))
         if classes := setup.data.classes:
             chosen = int(chosen_classes(outputs)[0])
             share = outputs[0, chosen] if outputs.size > 1 else abs(1 - chosen - outputs[0, 0])

@@ -200,12 +200,12 @@ class Documents(QObject):
             )
 
     def open_table(self, path: Path) -> None:
-        self._preview(path.stem, partial(read_table, path), unsaved=False)
+        self._preview(path.stem, partial(read_table, path))
 
-    def _preview(self, title: str, read: Callable[[Progress], Table], unsaved: bool) -> None:
+    def _preview(self, title: str, read: Callable[[Progress], Table]) -> None:
         preview = TablePreview(self._window, title, read)
         preview.chosen.connect(
-            lambda document: self.show(document, then=self._session.run, unsaved=unsaved)
+            lambda document: self.show(document, then=self._session.run, unsaved=True)
         )
         preview.open()
 
@@ -236,7 +236,7 @@ class Documents(QObject):
         if numbers and (len(lines) in (1, len(numbers)) or (fits and not is_grid)):
             self._session.edit({"weights": numbers})
         else:
-            self._preview("Pasted table", partial(parse_table, text), unsaved=True)
+            self._preview("Pasted table", partial(parse_table, text))
 
     def offer_recovery(self) -> None:
         if not (orphan := self.recovery.find_orphan()):

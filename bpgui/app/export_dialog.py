@@ -28,8 +28,13 @@ from bpgui.progress import Progress
 from bpgui.views.guard import Guarded
 from bpgui.views.scene import Scene
 
-_FIRST = "network", "step", "slides", "worksheet", "animation", "window"
+_FIRST = "network", "step", "slides", "worksheet", "animation", "model", "window"
 _TYPING_MILLISECONDS = 120
+
+
+def _entry_of(export: Export) -> str:
+    """The files of weights share a name with the plot of them, but not a line in the list."""
+    return "model" if export.view == "weights" and not export.is_drawn else export.view
 
 
 class ExportDialog(Guarded, QDialog):
@@ -45,7 +50,7 @@ class ExportDialog(Guarded, QDialog):
         self._by_view: dict[str, list[Export]] = {name: [] for name in _FIRST}
         for each in *all_exports(), *(pick_exports() if scene.selected else ()), whole_window:
             if each.applies(scene.snapshot.setup):
-                self._by_view.setdefault(each.view, []).append(each)
+                self._by_view.setdefault(_entry_of(each), []).append(each)
         self.names = [name for name, exports in self._by_view.items() if exports]
         self._build()
         self._soon = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
@@ -79,7 +84,9 @@ class ExportDialog(Guarded, QDialog):
         self.resize(1140, 610)
 
     def choose(self, view: str, suffix: str | None = None) -> None:
-        self.views.setCurrentRow(self.names.index(view))
+        matching = (e for each in self._by_view.values() for e in each if e.view == view)
+        best = max(matching, key=lambda e: e.suffix == suffix if suffix else e.is_drawn)
+        self.views.setCurrentRow(self.names.index(_entry_of(best)))
         if suffix:
             self.form.format.setCurrentIndex(max(0, self.form.format.findData(suffix)))
 
@@ -161,7 +168,8 @@ class ExportDialog(Guarded, QDialog):
 
     def save_to(self, path: Path | str) -> None:
         """Returns at once. `exported` follows, or else the dialog says what went wrong."""
-        path, suffixes = Path(path), [each.suffix for each in self._by_view[self.form.chosen.view]]
+        offered = self._by_view[_entry_of(self.form.chosen)]
+        path, suffixes = Path(path), [each.suffix for each in offered]
         if path.suffix.lower() not in suffixes:
             self.message.setText(f"End the name in {' or '.join(suffixes)}, unlike “{path.name}”.")
         elif not self.is_busy:

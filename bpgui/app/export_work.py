@@ -1,6 +1,7 @@
 """What the export dialog does off the window's thread: previewing, saving and copying."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -55,6 +56,15 @@ def _image(png: bytes) -> QImage:
     return as_qimage(Image.open(io.BytesIO(png)))
 
 
+def _columns(document: Document) -> Iterator[str]:
+    setup = document.setup
+    yield "\nA raw row, in order:"
+    for column in setup.data.input_columns[:_LINES]:
+        codes = ", ".join(f"{n} = {name}" for n, name in enumerate(column.categories[:20]))
+        yield f"  {column.name}" + f" ({codes})" * bool(codes)
+    yield "\nThe outputs: " + ", ".join(setup.encoding.output_names[:20])
+
+
 def previewed(
     chosen: Export, document: Document, request: Request, room: QSize, progress: Progress
 ) -> tuple[QImage | str, str]:
@@ -62,7 +72,7 @@ def previewed(
     if chosen.is_drawn:
         return preview(document, request, room, progress)
     if chosen.suffix in _BINARY:
-        return _BINARY[chosen.suffix], "A binary file"
+        return "\n".join([_BINARY[chosen.suffix], *_columns(document)]), "A binary file"
     content = _content(chosen, document, request, progress)
     if chosen.suffix == ".png":
         image, smooth = _image(content), Qt.TransformationMode.SmoothTransformation

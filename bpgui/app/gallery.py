@@ -34,6 +34,13 @@ class _Card(Guarded, QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
+        elif way := {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key())):
+            shelves = self.parentWidget()
+            cards = shelves.findChildren(_Card) if shelves else []
+            ahead = [card for card in cards if way * (card.y() - self.y()) > 0]
+            min(
+                ahead, key=lambda c: (c.pos() - self.pos()).manhattanLength(), default=self
+            ).setFocus()
         else:
             super().keyPressEvent(event)
 

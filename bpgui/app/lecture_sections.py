@@ -22,7 +22,7 @@ def add_bookmark(parent: QWidget, session: Session) -> None:
         "Bookmark this moment",
         "Caption",
         "",
-        lambda caption: session.do(lambda e: e.bookmark(caption.strip()[:300])),
+        lambda caption: session.bookmark(caption.strip()[:300]),
     )
 
 
@@ -74,7 +74,7 @@ class MomentsSection(QWidget):
         return holder(layout)
 
     def show_document(self, document: Document) -> None:
-        labels = [pin.differences(document.run) for pin in document.pins]
+        labels = document.pin_labels
         if self._listed == (listed := (labels, document.pins, document.bookmarks)):
             return
         self._listed, session = listed, self._session

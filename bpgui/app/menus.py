@@ -65,6 +65,9 @@ def _pick_next(window: "MainWindow", direction: int) -> None:
 
 def _ask_for_epoch(window: "MainWindow") -> None:
     end = window.session.document.run.end.epoch
+    if not end:
+        window.banner.tell("There is no epoch to go to yet. Press Space to train.", briefly=True)
+        return
     ask_for_text(
         window,
         "Go to an epoch",

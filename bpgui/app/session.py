@@ -12,7 +12,7 @@ from bpgui.app.background import Background
 from bpgui.app.worker import Command, Status, Worker
 from bpgui.engine.network import Edge, Node
 from bpgui.errors import InputError
-from bpgui.experiment.document import Document
+from bpgui.experiment.document import Bookmark, Document
 from bpgui.experiment.editing import with_frozen
 from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.setup import Setup
@@ -36,6 +36,7 @@ class Session(QObject):
     settled = Signal(object)  # the same, after a command or a change of look but not each frame
     opened = Signal(object)  # a Document
     stepped = Signal()
+    views_wanted = Signal(object)  # those of a bookmark
     complained = Signal(str)
 
     def __init__(self, document: Document, look: Look, parent: QObject) -> None:
@@ -44,6 +45,7 @@ class Session(QObject):
         self.status: Status = self.worker.status
         self.scene = Scene(self.status.snapshot, look)
         self.stride: Stride = "value"
+        self.views: tuple[str, ...] = ()  # the names of those on show
         self.asking = self.running = self.key_repeats = False
         self._look, self._selected = look, self.scene.selected
         self._ghost: Ghost | None = None
@@ -88,6 +90,8 @@ class Session(QObject):
         stepped = new.document.place.step not in (0, old.document.place.step)
         if stepped or old.network.sizes != new.network.sizes:
             self._selected = None
+        if self._revealed != self._moment():
+            self._revealed = None
         is_frame = (
             self.running
             and before.commands_done == self.status.commands_done
@@ -109,7 +113,13 @@ class Session(QObject):
             self.asking and snapshot.document.place.step > 0 and self._revealed != self._moment()
         )
         self.scene = Scene(
-            snapshot, self._look, self._selected, concealed, self._ghost, self.running
+            snapshot,
+            self._look,
+            self._selected,
+            concealed,
+            self._ghost,
+            self.running,
+            is_edited=self.status.last_edit is not None,
         )
         self.changed.emit(self.scene)
         if settled:
@@ -142,7 +152,7 @@ class Session(QObject):
         self._show()
 
     def ask(self, asking: bool) -> None:
-        self.asking, self._revealed = asking, None
+        self.asking, self._revealed = asking, self._moment()  # the class has seen this one
         self._show()
 
     def reveal(self) -> None:
@@ -234,6 +244,7 @@ class Session(QObject):
             self.reveal()
         elif stride == "bookmark":
             self._travel(lambda experiment, _: self._visit_next(experiment, 1 if forward else -1))
+            self.when_settled(self._show_as_marked)
         else:
             move, grain = step_forward if forward else step_back, stride
             self._travel(lambda experiment, progress: move(experiment, grain, progress))
@@ -249,6 +260,28 @@ class Session(QObject):
     def visit(self, number: int) -> None:
         mark, self._visited = self.document.bookmarks[number], number
         self._travel(lambda experiment, _: experiment.visit(mark))
+        self.when_settled(self._show_as_marked)
+
+    @property
+    def bookmark_here(self) -> Bookmark | None:
+        """Of several at one moment, the one that was visited last."""
+        marks = self.document.bookmarks
+        in_order = *marks[self._visited : self._visited + 1], *marks
+        return next((mark for mark in in_order if mark.is_at(self.document)), None)
+
+    def _show_as_marked(self) -> None:
+        if mark := self.bookmark_here:
+            self.views_wanted.emit(mark.views)
+            self.select(mark.picked)
+
+    def bookmark(self, caption: str) -> None:
+        views, picked = self.views, self._selected
+
+        def add(experiment: Experiment) -> None:
+            experiment.bookmark(caption, views, picked)
+            self._visited = len(experiment.document.bookmarks) - 1
+
+        self.do(add)
 
     def show_phase(self, step: int) -> None:
         self._selected = None

@@ -1,5 +1,7 @@
 """The large view and the two beside it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPoint, Qt, QVariantAnimation
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
@@ -10,7 +12,7 @@ from bpgui.app.slot import Slot
 from bpgui.engine.network import Edge
 from bpgui.experiment.document import Document
 from bpgui.numerals import exact, parse_number
-from bpgui.views.catalogue import VIEWS, opening_views
+from bpgui.views.catalogue import VIEWS, are_fitting, opening_views, usual_views
 from bpgui.views.network_view import NetworkView
 from bpgui.views.scene import Scene
 from bpgui.views.time_plots import PartPlot
@@ -54,6 +56,8 @@ class Stage(QWidget):
         )
         self._opening: Document | None = session.document
         self._arranged_for: object = None
+        self._displaced = ""  # the plot that gave its place to the network, and gets it back
+        session.views_wanted.connect(self.show_views)
         session.opened.connect(lambda document: setattr(self, "_opening", document))
         session.changed.connect(self.show_scene)
         session.stepped.connect(self._animate)
@@ -70,14 +74,23 @@ class Stage(QWidget):
 
     def show_view(self, name: str, slot: Slot | None = None) -> None:
         """A view that is on show elsewhere changes places, and the network always keeps one."""
-        slot = slot or self.slots[0]
-        leaving = slot.name
-        twin = next((other for other in self.slots if other.name == name), None)
-        if twin or (leaving == "network" and slot is self.slots[0]):
-            (twin or self.slots[1]).show_view(leaving)
-        slot.show_view(name)
-        self._arranged_for = None
-        self.show_scene(self._session.scene)
+        names = [each.name for each in self.slots]
+        place = self.slots.index(slot) if slot else 0
+        leaving = names[place]
+        if name in names:
+            is_back = (name, place) == ("network", 0) and self._displaced not in names
+            names[names.index(name)] = self._displaced if is_back else leaving
+        elif (leaving, place) == ("network", 0):
+            self._displaced, names[1] = names[1], leaving
+        names[place] = name
+        self.show_views(names)
+
+    def show_views(self, names: Sequence[str]) -> None:
+        if are_fitting(names, self._session.document.setup):
+            for slot, name in zip(self.slots, names, strict=True):
+                slot.show_view(name)
+            self._arranged_for = None
+            self.show_scene(self._session.scene)
 
     def _arrange(self, document: Document) -> None:
         offered = [name for name, kind in VIEWS.items() if kind.applies(document.setup)]
@@ -88,8 +101,11 @@ class Stage(QWidget):
                 slot.show_view(name)
             if self.network:
                 self.network.fit()
+        if is_new or self._displaced not in offered:
+            self._displaced = usual_views(document.setup)[1]
         for slot in self.slots:
             slot.offer(offered)
+        self._session.views = tuple(slot.name for slot in self.slots)
 
     def show_scene(self, scene: Scene) -> None:
         if (key := (scene.snapshot.setup, scene.look.scale, self._opening)) != self._arranged_for:

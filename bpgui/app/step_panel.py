@@ -10,12 +10,15 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QSpinBox
 from bpgui.app.controls import Field, across, button, down, holder, label
 from bpgui.app.session import Session
 from bpgui.errors import InputError
+from bpgui.explain.markup import plain
 from bpgui.explain.plan import PHASES, Phase
 from bpgui.explain.slips import mark
 from bpgui.views.guard import Guarded
 from bpgui.views.scene import Scene
 from bpgui.views.step_view import CodeView, StepView
 from bpgui.views.view import named
+
+_LONG_STEP = 5  # lines, which need the room of the pseudo-code too
 
 
 class StepPanel(Guarded, QFrame):
@@ -49,18 +52,20 @@ class StepPanel(Guarded, QFrame):
             across(label("Follow row", "quiet"), earlier, self.follow, later, gap=3)
         )
         self.answer = Field("The class's answer", "Type the result, then press Enter.")
-        self.answer.setPlaceholderText("Answer")
-        self.answer.entered.connect(self._mark)
+        self.answer.entered.connect(lambda text: session.when_settled(partial(self._mark, text)))
         self.reveal = button("Reveal", session.reveal, "Step also reveals it.")
-        question = across(self.answer, self.reveal, self.verdict, gap=8, margins=(16, 4))
+        question = across(self.answer, self.reveal, self.verdict, gap=8)
         question.setStretch(2, 1)
         self._question = holder(question)
-        header = across(trail, self.counter, self._following, gap=10, margins=(8, 4))
-        header.setStretch(1, 1)
+        header = across(
+            trail, self._question, self.counter, self._following, gap=10, margins=(8, 4)
+        )
+        for place in 1, 2:
+            header.setStretch(place, 1)
         body = across(self.steps, self.code, gap=0)
         body.setStretch(0, 2)
         self._header = holder(header)
-        layout = down(self._header, body, self._question, gap=0)
+        layout = down(self._header, body, gap=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._asked_at: object = None
@@ -76,6 +81,13 @@ class StepPanel(Guarded, QFrame):
     def _follow_row(self, number: int) -> None:
         self._session.do(lambda e: e.move_to(replace(e.document.place, row=number - 1)))
 
+    def start_answer(self, text: str) -> None:
+        """Typing on after a result is known answers the next step."""
+        if not self._session.scene.concealed:
+            self._session.step(stride="value")
+        self.answer.setFocus()
+        self.answer.insert(text)
+
     def _mark(self, answer: str) -> None:
         try:
             right, message = (
@@ -85,7 +97,7 @@ class StepPanel(Guarded, QFrame):
             )
         except InputError as error:
             right, message = False, str(error)
-        self.verdict.setText(message)
+        self.verdict.setText(message + " Type the next result, or step on." * right)
         self.answer.clear()
         if right:
             self._session.reveal()
@@ -110,20 +122,23 @@ class StepPanel(Guarded, QFrame):
             and step > 0
             and not self.presenting
             and self.width() > 900 * scene.look.scale
+            and (document.place.whole_phase or len(scene.worked.lines) < _LONG_STEP)
         )
         batch = len(numbers.trace.rows) if numbers else 1
-        self._following.setVisible(batch > 1 and not self.presenting)
+        self._following.setVisible(batch > 1 and not (self.presenting or asking))
         self._header.setVisible(scene.selected is None or batch > 1)
         self.follow.blockSignals(True)
         self.follow.setRange(1, batch)
         self.follow.setValue(scene.snapshot.row + 1)
         self.follow.blockSignals(False)
-        self._question.setVisible(asking and not document.place.whole_phase)
-        self.answer.setFixedWidth(round(150 * scene.look.scale))
-        self.answer.setEnabled(scene.concealed)
+        self._question.setVisible(asking)
+        self.counter.setVisible(not asking)
+        self.answer.setFixedWidth(round(130 * scene.look.scale))
+        is_asked = scene.concealed and not document.place.whole_phase and scene.worked.lines
+        wanted = f"{plain(scene.worked.lines[-1].name.symbol)} = ?" if is_asked else "Answer"
+        self.answer.setPlaceholderText(wanted)
+        self.answer.setEnabled(not (scene.concealed and document.place.whole_phase))
         self.reveal.setEnabled(scene.concealed)
         if self._asked_at != (moment := (document.state.updates, step, asking)):
             self._asked_at = moment
-            self.verdict.setText(
-                "" if step else "Step on: each result stays hidden until it is typed or revealed."
-            )
+            self.verdict.setText("" if scene.concealed else "Step on for the next question.")

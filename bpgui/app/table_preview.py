@@ -158,7 +158,7 @@ class TablePreview(QDialog):
         goal = f"{len(data.classes)} classes of " if data.classes else ""
         self.summary.setText(
             f"{data.rows:,} rows{f', {held_out:,} of them held out' if held_out else ''}. "
-            f"A {written('layers', setup.settings.layers)} network will learn {goal}"
+            f"A network of {written('layers', setup.settings.layers)} nodes will learn {goal}"
             f"{', '.join(column.name for column in data.target_columns[:4])}."
         )
         say(self.remarks, "\n".join(data.remarks[:6]))

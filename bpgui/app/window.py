@@ -36,6 +36,7 @@ from bpgui.resource_files import resource
 from bpgui.views.guard import Guarded
 
 _SMALL_SCREEN = 1440
+_COMMAND_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _CONTROL_KEYS = {
     Qt.Key[f"Key_{name}"] for name in ("Space", "Left", "Right", "Up", "Down", "Home", "End")
 }
@@ -114,7 +115,7 @@ class MainWindow(Guarded, QMainWindow):
 
     def _as_seen(self, document: Document) -> Document:
         """With the speed, the stride and the views, so that it reopens as it was left."""
-        views, pace = tuple(slot.name for slot in self.stage.slots), self.session.worker.pace
+        views, pace = self.session.views, self.session.worker.pace
         about = replace(document.about, views=views, stride=self.session.stride)
         return replace(document, about=replace(about, pace=pace if pace < math.inf else 0.0))
 
@@ -165,8 +166,10 @@ class MainWindow(Guarded, QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self.session.key_repeats = event.isAutoRepeat()
-            if self.focusWidget() not in (self, None) and event.key() in _CONTROL_KEYS:
-                event.accept()  # a control that was reached by Tab keeps its own keys
+            # A control that was reached by Tab keeps its own keys, and ".5" is an answer.
+            is_in_control = self.focusWidget() not in (self, None) and event.key() in _CONTROL_KEYS
+            if is_in_control or self._starts_answer(event):
+                event.accept()
                 return True
         elif event.type() == QEvent.Type.KeyRelease and isinstance(event, QKeyEvent):
             self.session.key_repeats = event.isAutoRepeat()
@@ -176,13 +179,16 @@ class MainWindow(Guarded, QMainWindow):
         order_tabs(self)
         return super().focusNextPrevChild(forward)
 
+    def _starts_answer(self, event: QKeyEvent) -> bool:
+        answer, held = self.step_panel.answer, event.modifiers()
+        is_typed = event.text() in set("0123456789-.,") and not held & _COMMAND_MODIFIERS
+        return is_typed and answer.isVisible() and answer.isEnabled()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        answer = self.step_panel.answer
         if event.key() == Qt.Key.Key_Escape:
             self.escape()
-        elif answer.isVisible() and answer.isEnabled() and event.text() in set("0123456789-"):
-            answer.setFocus()
-            answer.insert(event.text())
+        elif self._starts_answer(event):
+            self.step_panel.start_answer(event.text())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._started:  # the kernel loads only once there is something to look at

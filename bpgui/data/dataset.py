@@ -1,6 +1,9 @@
 """Rows of inputs and targets in the user's own units and labels."""
 
+import math
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +13,8 @@ from bpgui.errors import InputError
 from bpgui.numerals import exact, parse_number
 
 Pattern = Literal["circle", "spiral", "sine", "running-sum"]
+
+_PIXEL = re.compile(r"pixel|px|\d+x\d+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,17 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target_columns[0].categories
+
+    @cached_property
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        return self.inputs.min(axis=0), self.inputs.max(axis=0)
+
+    @cached_property
+    def picture_side(self) -> int:
+        """Not 0 if the inputs are named as the pixels of a square picture."""
+        side = math.isqrt(count := len(self.input_columns))
+        are_pixels = all(_PIXEL.match(column.name) for column in self.input_columns)
+        return side if side >= 5 and side**2 == count and are_pixels else 0
 
     def as_inputs(self, rows: Any) -> Floats:
         """Rows of numbers and labels as an array like `inputs`."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
+from bpgui.engine.network import Edge, Node
 from bpgui.engine.state import State
 from bpgui.experiment.run import Run, Segment
 from bpgui.experiment.settings import Goal
@@ -40,6 +41,8 @@ class Bookmark:
     run: Run
     state: State
     place: Place
+    views: tuple[str, ...] = ()
+    picked: Node | Edge | None = None
 
     def is_at(self, document: "Document") -> bool:
         same_step = (self.state.updates, self.place) == (document.state.updates, document.place)
@@ -78,6 +81,13 @@ class Document:
     @property
     def runs(self) -> tuple[Run, ...]:
         return self.run, *self.pins, *(bookmark.run for bookmark in self.bookmarks)
+
+    @property
+    def pin_labels(self) -> list[str]:
+        """What sets each pinned run apart from this one. Those that read alike are numbered."""
+        labels = [pin.differences(self.run) for pin in self.pins]
+        counts = (labels[: n + 1].count(label) for n, label in enumerate(labels))
+        return [text + f" ({n})" * (n > 1) for text, n in zip(labels, counts, strict=True)]
 
     def has_same_edits(self, other: "Document") -> bool:
         """Whether the two differ by no more than training, stepping and resetting."""

@@ -8,6 +8,7 @@ import numpy as np
 from bpgui.arrays import Floats
 from bpgui.data.dataset import Dataset
 from bpgui.engine.compiler import trainer_for
+from bpgui.engine.network import Edge, Node
 from bpgui.engine.state import Score
 from bpgui.errors import InputError
 from bpgui.experiment.document import (
@@ -220,9 +221,11 @@ class Experiment:
         kept = tuple(other for other in self.document.pins if other.end is not pin.end)
         self.commit(replace(self.document, pins=kept))
 
-    def bookmark(self, caption: str) -> None:
+    def bookmark(
+        self, caption: str, views: tuple[str, ...] = (), picked: Node | Edge | None = None
+    ) -> None:
         now = self.document
-        mark = Bookmark(caption, now.run, now.state, now.place)
+        mark = Bookmark(caption, now.run, now.state, now.place, views, picked)
         self.commit(replace(now, bookmarks=(*now.bookmarks, mark)))
 
     def visit(self, mark: Bookmark) -> None:

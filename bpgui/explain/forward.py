@@ -24,7 +24,8 @@ def scaled_input(terms: Terms, place: int) -> Line:
     setup = terms.snapshot.setup
     encoding = setup.encoding
     raw = encoding.expand(setup.data.inputs[[encoding.source_rows[terms.snapshot.encoded_row]]])
-    given = Term([Text(encoding.input_names[place][:24], "word")], float(raw[0, place]))
+    column = encoding.input_names[place][:24]
+    given = Term([Text(f"[{column}]" if " = " in column else column, "word")], float(raw[0, place]))
     name = terms.a(Node(0, place))
     if terms.settings.scale == "none":
         return Line(name, Term((), name.value))

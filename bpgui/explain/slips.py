@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from bpgui.explain.formula import Formula, Line, Role, Term, work_out
+from bpgui.explain.markup import plain
 from bpgui.explain.terms import Worked
 from bpgui.numerals import parse_number
 
@@ -17,6 +18,7 @@ _LEFT_OUT: tuple[tuple[Role, float, str], ...] = (
     ("rate", 1, "The learning rate is missing: multiply the gradient by η."),
     ("half", 1, "The half is missing: E is ½ of the sum of squares."),
 )
+_NOT_QUITE = "Not quite. Try again, or reveal it."
 _TOO_EARLY = "That uses weights that are already updated. Use them as they were before this update."
 
 
@@ -73,8 +75,24 @@ def _as_written(answer: str, typed: float) -> Decimal:
 
 
 def mark(worked: Worked, answer: str) -> Verdict:
-    """Judges an answer to the step's last line, at the precision with which it was typed."""
-    typed, line = parse_number(answer), worked.lines[-1]
+    """Judges an answer to the step's last line, or else to a line on the way there."""
+    *on_the_way, last = worked.lines
+    verdict = _judged(last, answer)
+    for line in on_the_way if not verdict.right else ():
+        if _judged(line, answer).right:
+            names = (plain(each.name.symbol) for each in (line, last))
+            return Verdict(False, "That is {}. Now go on to {}.".format(*names))
+    if verdict.message != _NOT_QUITE:
+        return verdict
+    for line in on_the_way:
+        if (message := _judged(line, answer).message) != _NOT_QUITE:
+            return Verdict(False, f"If that is {plain(line.name.symbol)}: {message}")
+    return verdict
+
+
+def _judged(line: Line, answer: str) -> Verdict:
+    """At the precision with which the answer was typed."""
+    typed = parse_number(answer)
     written = _as_written(answer, typed)
     half_unit = 0.5000001 * 10.0 ** min(300, max(-300, int(written.as_tuple().exponent)))
     # An update is judged by its change, or typing the old weight would nearly always be right.
@@ -92,6 +110,8 @@ def mark(worked: Worked, answer: str) -> Verdict:
     )
     if is_exact or (rounds_to(line.value) and says_enough):
         return Verdict(True, "Right.")
+    if typed == base != 0:
+        return Verdict(False, "That is the old value. Give enough digits to show the change.")
     if rounds_to(line.value):
         return Verdict(False, "Close, but give more digits.")
     distinct = [
@@ -104,4 +124,4 @@ def mark(worked: Worked, answer: str) -> Verdict:
         return Verdict(False, min(distinct)[1])
     if drifted_from(line.value):
         return Verdict(True, "Right, apart from rounding.")
-    return Verdict(False, "Not quite. Try again, or reveal it.")
+    return Verdict(False, _NOT_QUITE)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bpgui.engine.choices import Sample
 from bpgui.engine.network import Edge, Node
 from bpgui.experiment.snapshot import Snapshot
 from bpgui.explain import forward
@@ -12,6 +13,7 @@ from bpgui.explain.chain import chain_rule
 from bpgui.explain.plan import Key, Phase, Plan
 from bpgui.explain.terms import Notation, Terms, Worked
 from bpgui.explain.updates import update
+from bpgui.numerals import shown
 
 MOST_PHASE_LINES = 40
 
@@ -50,6 +52,18 @@ def worked_phase(snapshot: Snapshot, phase: Phase, notation: Notation = "delta")
     return Worked(phase, _PHASE_WHY[phase], lines, {}, len(steps) - len(parts), brief)
 
 
+def _last_epoch(snapshot: Snapshot) -> str:
+    """What the last epoch achieved, if history has the one before it and no edit lies between."""
+    state, run, numbers = snapshot.document.state, snapshot.document.run, snapshot.numbers
+    is_edited = run.segment_at(state.updates).start.epoch >= state.epoch
+    if state.row or is_edited or not numbers or numbers.estimated or not len(run.history):
+        return ""
+    before = run.history[run.history[:, Sample.EPOCH] == state.epoch - 1, Sample.LOSS]
+    if not len(before):
+        return ""
+    return f"The last epoch took the loss from {shown(before[-1])} to {shown(numbers.score.loss)}."
+
+
 def worked_start(
     snapshot: Snapshot, notation: Notation = "delta", most: int = MOST_PHASE_LINES
 ) -> Worked:
@@ -61,12 +75,13 @@ def worked_start(
     if (rows := len(terms.trace.rows)) > 1:
         title += f", number {snapshot.row + 1} in a batch of {rows:,}"
     if setup.settings.scale == "none":
-        return Worked(title, "")
+        return Worked(title, _last_epoch(snapshot))
     inputs, targets = setup.network.sizes[0], 0 if setup.data.classes else setup.network.sizes[-1]
+    most = most if inputs <= most // 2 else 12  # of many, a few in larger type say more
     lines = [forward.scaled_input(terms, n) for n in range(min(inputs, most // 2))]
     lines += [forward.scaled_target(terms, n) for n in range(min(targets, most // 2))]
     why = "The row is standardised with the mean and σ of the training rows."
-    return Worked(title, why, lines, {}, inputs + targets - len(lines), len(lines) > 6)
+    return Worked(title, why, lines, {}, inputs + targets - len(lines), inputs + targets > 6)
 
 
 def worked_here(snapshot: Snapshot, notation: Notation = "delta") -> Worked:
@@ -87,7 +102,8 @@ def worked_part(snapshot: Snapshot, part: Node | Edge, notation: Notation = "del
             return chain_rule(terms, part)
         name = terms.names.node(part)
         if part.layer == 0:
-            why = f"This input holds “{snapshot.setup.encoding.input_names[part.place]}”."
+            column = snapshot.setup.encoding.input_names[part.place]
+            why = "An input comes from the data" + (f": “{column}”." if column != name else ".")
             return Worked(
                 f"Input {name}", why, [forward.scaled_input(terms, part.place)], terms.lit
             )

@@ -117,6 +117,9 @@ def update(terms: Terms, index: int) -> Worked:
     why = _WHY[terms.settings.optimizer]
     if terms.settings.optimizer == "momentum" and not terms.settings.momentum:
         why = f"The {kind} moves downhill by its gradient times the learning rate η."
+    is_first = terms.settings.optimizer == "previous-delta" and not terms.state.rule_updates
+    if is_first and terms.settings.initial_delta:
+        why = "A step along the gradient, plus μ times p, at first the initial delta."
     if kind == "weight" and (terms.settings.l1 or terms.settings.l2):
         lines.append(_penalised(terms, index, lines[0].term, w))
         why += " g′ includes the penalty's pull towards 0."

@@ -73,7 +73,11 @@ def _figures(view: str, title: str) -> Iterator[Export]:
         yield Export(view, suffix, title, _write_drawn, tuple(options))
 
 
-_TABLE_TITLES = {"history": "Training history", "data": "Data set"}
+_TABLE_TITLES = {
+    "history": "Training history",
+    "data": "Data set",
+    "weights": "Weights, ONNX, PyTorch",
+}
 _WITHOUT_QT = (
     Export("steps", ".md", "All worked steps", _write_steps),
     Export("steps", ".tex", "All worked steps", _write_steps),

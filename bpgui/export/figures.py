@@ -3,7 +3,7 @@
 import math
 import time
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,9 @@ from bpgui.export.picture import UNITS_PER_INCH, Picture, as_qimage, cropped, ra
 from bpgui.export.request import USUAL_DPI, Request, snapshot_for
 from bpgui.progress import Progress
 from bpgui.views.catalogue import VIEWS
+from bpgui.views.diagram import LONGEST_NAME
 from bpgui.views.diagram_layout import MOST_CIRCLES, MOST_EDGES
+from bpgui.views.lettering import SMALL, width_of
 from bpgui.views.scene import Job, Look, Scene
 from bpgui.views.step_view import StepView
 from bpgui.views.sweep_plots import SweepPlot
@@ -31,7 +33,7 @@ from bpgui.views.view import View
 _SWEEP_NANOSECONDS = 20e9
 _SIZES = {"step": (860, 520), "surface": (560, 560), "map": (600, 500), "confusion": (560, 500)}
 _PLOT_SIZE = 640, 400
-_MOST_STRETCH = 3
+_MOST_STRETCH, _USUAL_NAME = 3, 60
 _MOST_LABELS = 48  # between two layers; more would hide the edges
 
 
@@ -65,6 +67,10 @@ def network_size(network: Network) -> QSizeF:
     gap = max(310, 72 * min(tallest, 6)) if gaps <= 3 else 220
     pitch = 140 if tallest <= 4 else max(50, 760 // tallest)
     return QSizeF(min(3600, 280 + gap * gaps), 70 + pitch * max(tallest, 2))
+
+
+def _widest(names: tuple[str, ...]) -> float:
+    return max(width_of(name, SMALL) for name in names[:MOST_CIRCLES])
 
 
 @cache
@@ -106,7 +112,12 @@ def figure(scene: Scene, request: Request, result: Any) -> Picture:
         scene = at_step(scene, 1)
     natural = QSizeF(*_SIZES.get(name, _PLOT_SIZE))
     if name == "network":
+        scene = replace(scene, look=replace(scene.look, whole_names=True))
         natural = network_size(scene.snapshot.network)
+        encoding = scene.snapshot.setup.encoding
+        for names in encoding.input_names, encoding.output_names:
+            widest = on_main_thread(partial(_widest, names))
+            natural += QSizeF(max(0, min(widest, LONGEST_NAME) - _USUAL_NAME), 0)
     width, height = natural.width(), natural.height()
     if request.size and request.size.height:
         stretch = request.size.width / request.size.height * height / width

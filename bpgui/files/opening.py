@@ -11,6 +11,7 @@ from bpgui.arrays import Floats
 from bpgui.data.dataset import Dataset
 from bpgui.data.generated import generate
 from bpgui.engine.choices import Sample
+from bpgui.engine.network import Edge, Node
 from bpgui.engine.state import WATCHED_OUTPUTS, State, watched_weights
 from bpgui.errors import InputError
 from bpgui.experiment.document import Bookmark, Document
@@ -158,13 +159,25 @@ def _document(file: schema.File) -> Document:
         setup = latest[stored.data] = Setup.of(its_settings, datasets[stored.data], earlier)
         segments.append(Segment(setup, states[stored.start], stored.label))
     runs = [_run(stored, segments, states) for stored in timeline.runs]
-    now, *bookmarks = marks = [
-        Bookmark(moment.caption, runs[moment.run], states[moment.state], moment.place)
+    now, *bookmarks = (
+        _mark(moment, runs[moment.run], states[moment.state])
         for moment in (timeline.now, *timeline.bookmarks)
-    ]
-    for mark in marks:
-        _check_state(mark.run, mark.state)
-        steps = len(Plan(mark.run.segment_at(mark.state.updates).setup.network))
-        _require(0 <= mark.place.step <= steps and mark.place.row >= 0, "a step is out of range")
+    )
     pins = tuple(runs[n] for n in timeline.pins)
     return Document(file.about, goal, now.run, now.state, now.place, pins, tuple(bookmarks))
+
+
+def _mark(moment: schema.Moment, run: Run, state: State) -> Bookmark:
+    _check_state(run, state)
+    network, place = run.segment_at(state.updates).setup.network, moment.place
+    _require(0 <= place.step <= len(Plan(network)) and place.row >= 0, "a step is out of range")
+    picked: Node | Edge | None = None
+    match moment.picked:
+        case (layer, node):
+            picked = Node(layer, node)
+            _require(node < network.sizes[layer], "a picked node is out of range")
+        case (layer, source, target):
+            picked = Edge(layer, source, target)
+            fits = layer and source <= network.sizes[layer - 1] and target < network.sizes[layer]
+            _require(bool(fits), "a picked weight is out of range")
+    return Bookmark(moment.caption, run, state, place, moment.views, picked)

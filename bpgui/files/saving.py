@@ -68,7 +68,9 @@ def save_document(document: Document, path: Path) -> None:
         schema.Moment(runs[document.run], states[document.state], document.place),
         [runs[pin] for pin in document.pins],
         [
-            schema.Moment(runs[b.run], states[b.state], b.place, b.caption)
+            schema.Moment(
+                runs[b.run], states[b.state], b.place, b.caption, b.views, tuple(b.picked or ())
+            )
             for b in document.bookmarks
         ],
         [

@@ -99,6 +99,8 @@ class Moment(Record):
     state: Count
     place: Place
     caption: str = ""
+    views: tuple[str, ...] = ()
+    picked: tuple[Count, ...] = ()  # a node's two numbers, or an edge's three
 
 
 class Timeline(Record):

@@ -1,6 +1,6 @@
 """Every view by name, and where it applies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bpgui.experiment.document import Document
@@ -60,11 +60,17 @@ VIEWS: dict[str, Kind] = {
 }
 
 
-def opening_views(document: Document) -> list[str]:
-    """The document's own three views if they suit it, or else those that best show it learning."""
-    setup, own = document.setup, document.about.views
-    offered = {name for name, kind in VIEWS.items() if kind.applies(setup)}
-    if len(own) == len(offered & set(own)) == 3:
-        return list(own)
+def usual_views(setup: Setup) -> list[str]:
+    """The three that best show this network learning."""
     liked = ["outputs"] if setup.data.rows == 1 else ["map", "confusion", "predicted", "accuracy"]
-    return ["network", next(name for name in liked if name in offered), "loss"]
+    return ["network", next(name for name in liked if VIEWS[name].applies(setup)), "loss"]
+
+
+def are_fitting(names: Sequence[str], setup: Setup) -> bool:
+    offered = {name for name, kind in VIEWS.items() if kind.applies(setup)}
+    return len(names) == len(offered & set(names)) == 3
+
+
+def opening_views(document: Document) -> list[str]:
+    own = document.about.views
+    return list(own) if are_fitting(own, document.setup) else usual_views(document.setup)

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from bpgui.analysis.fit import fit_of
 from bpgui.arrays import Floats, Ints
 from bpgui.data.dataset import Dataset
 from bpgui.data.encoding import chosen_classes
 from bpgui.experiment.setup import Setup
-from bpgui.numerals import shown
+from bpgui.numerals import fixed, shown
 from bpgui.views.curves import Curve
 from bpgui.views.key import KeyEntry
 from bpgui.views.marks import draw_dots
@@ -209,23 +210,29 @@ class MapPlot(_RowPlot):
         self.edit_wanted.emit(with_point)
 
 
+def _fit_key(scene: Scene) -> KeyEntry | None:
+    fit = fit_of(scene.snapshot)
+    return fit and KeyEntry(f"{fit.rows} RMSE {shown(fit.rmse, 3)}, R² {fixed(fit.r2, 3)}")
+
+
 class PredictedPlot(_RowPlot):
     def chart(self, scene: Scene) -> Chart:
         setup, theme = scene.snapshot.setup, scene.look.theme
         axis = linear_axis(setup.data.targets[self.rows(scene)[1]], "actual")
         ends = np.array(axis[:2])
         names = setup.encoding.output_names if setup.network.sizes[-1] <= 4 else ()
+        if len(names) == 1:
+            axis, names = axis._replace(title=f"actual {names[0]}"), ("training",)
         key = [KeyEntry(name, theme.tint(n), "dot") for n, name in enumerate(names)]
         key += [
             *self.test_key(scene),
-            KeyEntry("a perfect fit", QColor(theme.muted), dashes=(2.4, 1.8)),
+            _fit_key(scene) or KeyEntry("a perfect fit", QColor(theme.muted), dashes=(2.4, 1.8)),
         ]
         return Chart(
             axis,
             axis._replace(title="predicted"),
             [Curve(ends, ends, QColor(theme.muted), 1.2, (5, 4))],
             key,
-            square=True,
             ruled=False,
         )
 

@@ -12,6 +12,7 @@ from bpgui.views.scene import Scene
 from bpgui.views.theme import mix
 
 FADED = 0.3  # what is left of a part that is not in the formula
+LONGEST_NAME = 260
 _WIDEST_EDGE = 5.5
 
 
@@ -39,6 +40,8 @@ class Diagram:
         if data.classes:
             self.target_width = 30 * scale
         right = max(right + self.target_width + 34 * scale, 86 * scale)
+        self.picture_side = min(104 * scale, size.width() / 7) if data.picture_side else 0
+        left += self.picture_side + 12 * scale * bool(self.picture_side)
         self.has_maps = is_plane(data) and data.rows > 1
         frame = size.width(), size.height(), scale, left + 16 * scale, right
         self.layout = lay_out(
@@ -53,7 +56,8 @@ class Diagram:
         )
         if too_many or len(names) > 16 or names[0] == f"{default}1":
             return []
-        return [elided(name, SMALL * self.scale, self.size.width() / 8) for name in names]
+        room = LONGEST_NAME * self.scale if self.scene.look.whole_names else self.size.width() / 7
+        return [elided(name, SMALL * self.scale, room) for name in names]
 
     def dimmed(self, part: Node | Edge, colour: QColor | str) -> QColor:
         return (

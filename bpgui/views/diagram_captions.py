@@ -69,3 +69,10 @@ def draw_legend(painter: QPainter, diagram: Diagram, width: float, bottom: float
     hint = "a row for each source, biases last"
     if diagram.layout.heat_maps and x + width_of(hint, size) < room:
         say(hint, theme.muted)
+    snapshot = diagram.scene.snapshot
+    if snapshot.setup.data.rows > 1 and not diagram.scene.running:
+        row = f"row {snapshot.setup.encoding.source_rows[snapshot.encoded_row] + 1:,}"
+        row += ", standardised" * (snapshot.setup.settings.scale == "standard")
+        end = width - 28 * scale - width_of(error, BODY * scale, "strong")
+        if x + width_of(row, size) + 12 * scale < end:
+            write(painter, row, end, y, size, theme.muted, anchor=1)

@@ -97,7 +97,7 @@ class Layout:
             for edge, line in self.lines.items()
             if line.x1() < point.x() < line.x2()
         ]
-        return min(near)[1] if near and min(near)[0] < 7 else None
+        return min(near)[1] if near and min(near)[0] < self.label_size else None
 
 
 def _columns(frame: Frame) -> list[Column]:

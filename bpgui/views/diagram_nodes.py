@@ -15,7 +15,7 @@ from bpgui.views.diagram_layout import DIGIT, Column
 from bpgui.views.lettering import BODY, SMALL, stroke, unit_width, width_of, write
 from bpgui.views.marks import draw_cells
 from bpgui.views.plane import node_maps
-from bpgui.views.theme import image_of, mix
+from bpgui.views.theme import image_of, mix, rgb
 
 _SMALLEST_TEXT = 8.5
 
@@ -52,6 +52,8 @@ def draw_nodes(painter: QPainter, diagram: Diagram) -> None:
                 )
             )
             _draw_node(painter, diagram, node, fill, None if pictures is None else pictures[place])
+    if diagram.picture_side:
+        _draw_picture(painter, diagram)
     for place, name in enumerate(diagram.input_names):
         box = diagram.layout.node_box(Node(0, place))
         colour = diagram.dimmed(Node(0, place), diagram.theme.muted)
@@ -64,6 +66,26 @@ def draw_nodes(painter: QPainter, diagram: Diagram) -> None:
             colour,
             anchor=1,
         )
+
+
+def _draw_picture(painter: QPainter, diagram: Diagram) -> None:
+    """The row as it looks, beside the inputs."""
+    snapshot, strip, side = (
+        diagram.scene.snapshot,
+        diagram.layout.columns[0].area,
+        diagram.picture_side,
+    )
+    data, theme = snapshot.setup.data, diagram.theme
+    row = data.inputs[snapshot.setup.encoding.source_rows[snapshot.encoded_row]]
+    shares = ((row - row.min()) / (np.ptp(row) or 1)).reshape(data.picture_side, -1, 1)
+    box = QRectF(
+        strip.left() - side - 12 * diagram.scale, strip.center().y() - side / 2, side, side
+    )
+    pixels = rgb(theme.paper) + (rgb(theme.ink) - rgb(theme.paper)) * shares
+    draw_cells(painter, box, pixels.astype(np.uint8))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(stroke(theme.faint, diagram.scale))
+    painter.drawRect(box)
 
 
 def _draw_strip(

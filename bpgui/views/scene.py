@@ -25,6 +25,7 @@ class Look:
     digits: int = 4
     notation: Notation = "delta"
     edges: EdgeValue = "weight"
+    whole_names: bool = False  # a figure makes room for long names, where the window cuts them
     sweep_by_loss: bool = False
     surface_pair: tuple[int | None, int | None] = None, None  # None is the one that moved most
 
@@ -37,6 +38,7 @@ class Scene:
     concealed: bool = False  # whether the step's result is hidden from the class
     ghost: Ghost | None = None
     running: bool = False
+    is_edited: bool = False  # if so, what the notes foretell may not happen
 
     @property
     def document(self) -> Document:

@@ -32,7 +32,8 @@ def _equation(written: Written, brief: bool) -> Equation:
             if isinstance(piece, Text):
                 depth += piece.text.count("(") - piece.text.count(")")
                 ends_term = piece.text != "·" and (depth == 0 or len(chunks[-1]) > 4)
-                if piece.style == "operator" and (ends_term or len(chunks[-1]) > 8):
+                is_long = len(chunks[-1]) > (8 if depth == 0 else 16)
+                if piece.style == "operator" and (ends_term or is_long):
                     chunks.append([])
             chunks[-1].append(piece)
         if side:
@@ -86,6 +87,14 @@ def _arranged(
     return placed, height, left - _GUTTER
 
 
+def _first_above(equations: list[Equation], width: float) -> tuple[list[Placed], float, float]:
+    """The first equation across the whole width, and the others in two columns below it."""
+    first, top, wide = _column(equations[:1], width)
+    others, tall, together = _arranged(equations[1:], width, 2)
+    lowered = [(x, y + top + _LEADING, box) for x, y, box in others]
+    return first + lowered, top + _LEADING + tall, max(wide, together)
+
+
 class Sheet:
     """Fits `width`, and `height` too unless that needs type below `smallest`, before scaling."""
 
@@ -129,6 +138,8 @@ class Sheet:
         size = round(FORMULA * self._look.scale)
         while True:
             options = [_arranged(equations, width / size, n) for n in range(1, most + 1)]
+            if len(equations) > 3 and not brief:
+                options.append(_first_above(equations, width / size))
             options = [option for option in options if option[2] * size <= width]
             fitting = [option for option in options if option[1] * size <= height]
             if fitting or (options and size <= smallest) or size <= 2:

@@ -35,7 +35,7 @@ class StepView(View):
 
     def refresh(self, scene: Scene) -> None:
         key = (
-            (scene.look, scene.document.about)
+            (scene.look, scene.document.about, scene.is_edited)
             if scene.running
             else (scene.snapshot, scene.look, scene.selected, scene.concealed)
         )
@@ -108,10 +108,8 @@ class StepView(View):
 def _draw_hints(painter: QPainter, area: QRectF, scene: Scene) -> None:
     theme, scale = scene.look.theme, scene.look.scale
     x, y = area.left(), area.top() + min(48 * scale, area.height() / 2 + 12 * scale)
-    about = scene.document.about
-    lines = wrapped(
-        about.notes.partition("\n")[0][:600], BODY * scale, min(area.width(), 900 * scale)
-    )
+    notes = "" if scene.is_edited else scene.document.about.notes.partition("\n")[0][:600]
+    lines = wrapped(notes, BODY * scale, min(area.width(), 1000 * scale))
     if y + (22 + 20 * len(lines)) * scale <= area.bottom():  # what to look for, where it has room
         for n, line in enumerate(lines):
             write(painter, line, x, y + (36 + 20 * n) * scale, BODY * scale, theme.muted, anchor=0)

@@ -48,7 +48,7 @@ def pin_colour(scene: Scene, number: int) -> QColor:
 
 
 def pin_entry(scene: Scene, number: int) -> KeyEntry:
-    label = scene.document.pins[number].differences(scene.document.run)
+    label = scene.document.pin_labels[number]
     return KeyEntry(label, pin_colour(scene, number), dashes=PIN_DASHES[number % len(PIN_DASHES)])
 
 
@@ -142,7 +142,7 @@ class TimePlot(Plot):
         seen = np.concatenate([self._whole[1].ravel(), *(curve.y for curve in others + guides)])
         key = []
         if len(self._named) <= WATCHED_OUTPUTS:
-            known = self._now is not None and not scene.concealed
+            known = scene.known_steps >= scene.plan.steps_of("Error")[0]
             for n, series in enumerate(self._named):
                 value = self._now[n] if known and self._now is not None else np.nan
                 key.append(
