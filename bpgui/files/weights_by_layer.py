@@ -1,7 +1,5 @@
 """Reads the weights files that hold a matrix and biases for each layer: JSON, .npz and ONNX."""
 
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from itertools import count, pairwise, takewhile
 from pathlib import Path
@@ -68,7 +66,7 @@ def read_npz(path: Path) -> Found:
             assert archive.zip
             unpacked = sum(member.file_size for member in archive.zip.infolist())
             layers = _numbered(archive) if unpacked <= _MOST_UNPACKED_BYTES else None
-    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, ValueError):
+    except Exception:  # a damaged header can raise almost anything in NumPy's parser
         raise InputError("It is damaged, or is not a NumPy archive of plain numbers.") from None
     if layers is None:
         raise InputError(f"It unpacks to more than the {MOST_WEIGHTS:,} weights that bpgui holds.")
