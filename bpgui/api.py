@@ -11,7 +11,7 @@ from typing import Any
 from bpgui.data.roles import TargetKind, build_dataset, suggest_roles
 from bpgui.data.table import TABLE_SUFFIXES, read_table
 from bpgui.errors import InputError
-from bpgui.experiment.editing import Numbers
+from bpgui.experiment.editing import GivenNumbers
 from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.fresh import from_table, new_network
 from bpgui.experiment.settings import read_settings
@@ -55,9 +55,9 @@ def _open_table(
 def load(
     source: str | PathLike[str] | None = None,
     *,
-    weights: Numbers | Path | None = None,
-    inputs: Numbers | None = None,
-    targets: Numbers | None = None,
+    weights: GivenNumbers | Path | None = None,
+    inputs: GivenNumbers | None = None,
+    targets: GivenNumbers | None = None,
     target_columns: Sequence[str] = (),
     target_kind: TargetKind | None = None,
     progress: Progress = unwatched,

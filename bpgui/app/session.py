@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bpgui.analysis.what_if import Ghost, what_if
 from bpgui.app.background import Background
+from bpgui.app.bookmarks import Bookmarks
 from bpgui.app.worker import Command, Status, Worker
 from bpgui.engine.network import Edge, Node
 from bpgui.errors import InputError
-from bpgui.experiment.document import Bookmark, Document
+from bpgui.experiment.document import Document
 from bpgui.experiment.editing import with_frozen
 from bpgui.experiment.experiment import Experiment
 from bpgui.experiment.setup import Setup
@@ -51,7 +52,7 @@ class Session(QObject):
         self._ghost: Ghost | None = None
         self._revealed: object = None
         self._runs = self._opened = self._last_edit = 0
-        self._visited = -1
+        self.bookmarks = Bookmarks(self)
         self._waiting: list[Callable[[], object]] = []
         self._previews = Background(self)
         self._frames = QTimer(
@@ -187,7 +188,7 @@ class Session(QObject):
         self._waiting.append(act)
         self.do(lambda _: None)
 
-    def _travel(self, act: Callable[[Experiment, Progress], object], kind: str = "") -> None:
+    def travel(self, act: Callable[[Experiment, Progress], object], kind: str = "") -> None:
         self.pause()
         self.drop_ghost()
         self.worker.send(Command(act, kind=kind))
@@ -210,7 +211,7 @@ class Session(QObject):
     def open(self, document: Document) -> None:
         self.pause()
         self.drop_ghost()
-        self._selected, self._revealed, self._visited = None, None, -1
+        self._selected, self._revealed = None, None
         self._look = replace(self._look, surface_pair=(None, None))
         self._opened += 1
         self.worker.open(document)
@@ -243,49 +244,14 @@ class Session(QObject):
         if forward and self.scene.concealed:
             self.reveal()
         elif stride == "bookmark":
-            self._travel(lambda experiment, _: self._visit_next(experiment, 1 if forward else -1))
-            self.when_settled(self._show_as_marked)
+            self.bookmarks.step(1 if forward else -1)
         else:
             move, grain = step_forward if forward else step_back, stride
-            self._travel(lambda experiment, progress: move(experiment, grain, progress))
-
-    def _visit_next(self, experiment: Experiment, direction: int) -> None:
-        now = experiment.document
-        here = [n for n, mark in enumerate(now.bookmarks) if mark.is_at(now)]
-        start = self._visited if self._visited in here or not here else here[0]
-        if now.bookmarks:
-            self._visited = min(max(0, start + direction), len(now.bookmarks) - 1)
-            experiment.visit(now.bookmarks[self._visited])
-
-    def visit(self, number: int) -> None:
-        mark, self._visited = self.document.bookmarks[number], number
-        self._travel(lambda experiment, _: experiment.visit(mark))
-        self.when_settled(self._show_as_marked)
-
-    @property
-    def bookmark_here(self) -> Bookmark | None:
-        """Of several at one moment, the one that was visited last."""
-        marks = self.document.bookmarks
-        in_order = *marks[self._visited : self._visited + 1], *marks
-        return next((mark for mark in in_order if mark.is_at(self.document)), None)
-
-    def _show_as_marked(self) -> None:
-        if mark := self.bookmark_here:
-            self.views_wanted.emit(mark.views)
-            self.select(mark.picked)
-
-    def bookmark(self, caption: str) -> None:
-        views, picked = self.views, self._selected
-
-        def add(experiment: Experiment) -> None:
-            experiment.bookmark(caption, views, picked)
-            self._visited = len(experiment.document.bookmarks) - 1
-
-        self.do(add)
+            self.travel(lambda experiment, progress: move(experiment, grain, progress))
 
     def show_phase(self, step: int) -> None:
         self._selected = None
-        self._travel(lambda experiment, _: show_step(experiment, step, whole_phase=True))
+        self.travel(lambda experiment, _: show_step(experiment, step, whole_phase=True))
 
     def go_to_epoch(self, epoch: float) -> None:
         """Goes to the nearest epoch that has been trained, or to the end of the run."""
@@ -294,13 +260,13 @@ class Session(QObject):
             run = experiment.document.run
             experiment.go_to_update(min(run.update_at(round(epoch)), run.end.updates), progress)
 
-        self._travel(seek, "seek")
+        self.travel(seek, "seek")
 
     def reset(self) -> None:
-        self._travel(lambda experiment, _: experiment.reset())
+        self.travel(lambda experiment, _: experiment.reset())
 
     def undo(self) -> None:
-        self._travel(lambda experiment, _: experiment.undo())
+        self.travel(lambda experiment, _: experiment.undo())
 
     def redo(self) -> None:
-        self._travel(lambda experiment, _: experiment.redo())
+        self.travel(lambda experiment, _: experiment.redo())

@@ -17,10 +17,10 @@ from bpgui.experiment.settings import written
 from bpgui.experiment.setup import Setup
 from bpgui.numerals import LARGEST, parse_numbers
 
-Numbers = str | Sequence[float] | Floats
+GivenNumbers = str | Sequence[float] | Floats
 
 
-def as_numbers(name: str, given: Numbers) -> Floats:
+def as_numbers(name: str, given: GivenNumbers) -> Floats:
     try:
         values = np.array(parse_numbers(given) if isinstance(given, str) else given, float).ravel()
     except (ValueError, TypeError, OverflowError) as error:
@@ -30,7 +30,7 @@ def as_numbers(name: str, given: Numbers) -> Floats:
     return values
 
 
-def checked_weights(network: Network, given: Numbers) -> Floats:
+def checked_weights(network: Network, given: GivenNumbers) -> Floats:
     weights = as_numbers("weights", given)
     if len(weights) != network.weight_count:
         raise InputError(
@@ -40,7 +40,7 @@ def checked_weights(network: Network, given: Numbers) -> Floats:
     return weights
 
 
-def _with_row(data: Dataset, inputs: Numbers | None, targets: Numbers | None) -> Dataset:
+def _with_row(data: Dataset, inputs: GivenNumbers | None, targets: GivenNumbers | None) -> Dataset:
     """The data cut down to its first row, with some of that row's values replaced."""
     rows = {}
     for name, given in ("inputs", inputs), ("targets", targets):
@@ -64,8 +64,8 @@ def edited_setup(
     old: Setup,
     changes: Mapping[str, Any],
     data: Dataset | None = None,
-    inputs: Numbers | None = None,
-    targets: Numbers | None = None,
+    inputs: GivenNumbers | None = None,
+    targets: GivenNumbers | None = None,
 ) -> Setup:
     """Applies checked changes, and adjusts whatever has to follow them."""
     data, settings = data or old.data, replace(old.settings, **changes)

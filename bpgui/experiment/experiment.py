@@ -19,7 +19,7 @@ from bpgui.experiment.document import (
     Place,
     memory_of,
 )
-from bpgui.experiment.editing import Numbers, checked_weights, edited_setup, edited_state
+from bpgui.experiment.editing import GivenNumbers, checked_weights, edited_setup, edited_state
 from bpgui.experiment.run import Run, Segment
 from bpgui.experiment.settings import GOAL_NAMES, Settings, read_settings
 from bpgui.experiment.setup import Setup
@@ -140,9 +140,9 @@ class Experiment:
     def edit(
         self,
         *,
-        weights: Numbers | None = None,
-        inputs: Numbers | None = None,
-        targets: Numbers | None = None,
+        weights: GivenNumbers | None = None,
+        inputs: GivenNumbers | None = None,
+        targets: GivenNumbers | None = None,
         data: Dataset | None = None,
         **settings: object,
     ) -> None:

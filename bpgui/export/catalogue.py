@@ -8,7 +8,7 @@ from bpgui.display import start_qt_unseen
 from bpgui.errors import InputError
 from bpgui.experiment.document import Document
 from bpgui.experiment.setup import Setup
-from bpgui.export.exercise import MOST_WEIGHTS, is_workable
+from bpgui.export.exercise import MOST_BY_HAND, is_workable
 from bpgui.export.options import add_options, request_from
 from bpgui.export.request import Request, snapshot_for
 from bpgui.files.atomic import check_writable, write_text
@@ -99,7 +99,7 @@ def all_exports() -> list[Export]:
         for view, kind in VIEWS.items()
         for figure in _figures(view, kind.title)
     ]
-    by_hand = f"a network of at most {MOST_WEIGHTS} weights"
+    by_hand = f"a network of at most {MOST_BY_HAND} weights"
     return [
         *figures,
         *_figures("step", "Worked step"),

@@ -12,11 +12,11 @@ from bpgui.experiment.setup import Setup
 from bpgui.experiment.snapshot import Snapshot
 from bpgui.numerals import rounded
 
-MOST_WEIGHTS = 120
+MOST_BY_HAND = 120
 
 
 def is_workable(setup: Setup) -> bool:
-    return setup.network.weight_count <= MOST_WEIGHTS
+    return setup.network.weight_count <= MOST_BY_HAND
 
 
 def _as_printed(values: Floats, digits: int) -> Floats:
