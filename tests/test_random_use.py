@@ -107,6 +107,7 @@ class Monkey:
     def save(self):
         user, path = self.user, self.folder / "saved.bpgui"
         user.session.pause()
+        user.window.presenter.auto_play.setChecked(False)  # it could step between the two looks
         user.window.documents.save_to(path)
         user.settle(also_views=False)
         before = bits(user.document.state), user.document.place
