@@ -19,13 +19,14 @@ from tests.scenarios import table as data_of
 
 TUNED = "3-4-2", "2-8-8-1", "10-10-10", "64-32-10", "784-128-10"
 UNTUNED = "5-7-3", "13-21-21-4", "100-300-50-7"
+HARDEST = ("3-4-2", 1), ("5-7-3", 1), ("784-128-10", 1), ("784-128-10", 32)
 BATCHES = 1, 10, 32
 ROWS, RATE, MOMENTUM = 960, 0.001, 0.5
 
 
-def with_bpgui(sizes, x, t, batch):
+def with_bpgui(sizes, x, t, batch, **others):
     named = {"hidden": "tanh", "learning_rate": RATE, "momentum": MOMENTUM, "shuffle": False}
-    return experiment_on(data_of(x, t), layers=sizes, batch_size=batch, **named).train
+    return experiment_on(data_of(x, t), layers=sizes, batch_size=batch, **named | others)
 
 
 def with_scikit_learn(sizes, x, t, batch):
@@ -72,16 +73,39 @@ def nanoseconds_per_row(trainers, rows=ROWS):
     }
 
 
+def random_rows(shape):
+    sizes, random = tuple(map(int, shape.split("-"))), np.random.default_rng(0)
+    x = random.normal(size=(ROWS, sizes[0]))
+    return sizes, x, random.integers(0, 2, (ROWS, sizes[-1])).astype(float)
+
+
+def profile(shape, batch):
+    """Where the time goes, by leaving parts out."""
+    usual = with_bpgui(*random_rows(shape), batch)
+    linear = with_bpgui(*random_rows(shape), batch, hidden="linear", output="linear")
+
+    def unrecorded(experiment):
+        state, each = experiment.document.state, experiment.trainer.task.updates_per_epoch
+        return lambda epochs: experiment.trainer.advance(state, epochs * each, record=False)
+
+    scored = with_bpgui(*random_rows(shape), batch)
+    parts = {
+        "all": usual.train,
+        "no history": unrecorded(with_bpgui(*random_rows(shape), batch)),
+        "linear": unrecorded(linear),
+        "forward": lambda epochs: [scored.loss for _ in range(epochs)],
+    }
+    row(shape, batch, *(f"{time:,.0f}" for time in nanoseconds_per_row(parts).values()))
+
+
 def main():
     warnings.simplefilter("ignore")
     table("Shape", "Batch", "bpgui", "FANN", "scikit-learn", "PyTorch", "Fastest peer ÷ bpgui")
     for shape in TUNED + UNTUNED:
-        sizes, random = tuple(map(int, shape.split("-"))), np.random.default_rng(0)
-        x = random.normal(size=(ROWS, sizes[0]))
-        t = random.integers(0, 2, (ROWS, sizes[-1])).astype(float)
+        sizes, x, t = random_rows(shape)
         for batch in BATCHES:
             trainers = {
-                "bpgui": with_bpgui(sizes, x, t, batch),
+                "bpgui": with_bpgui(sizes, x, t, batch).train,
                 "FANN": fann.trainer(sizes, x, t, RATE, MOMENTUM),
                 "scikit-learn": with_scikit_learn(sizes, x, t, batch),
                 "one thread": with_pytorch(sizes, x, t, batch, 1),
@@ -99,6 +123,9 @@ def main():
     }
     ours, theirs = nanoseconds_per_row(trainers).values()
     row("`mccaffrey`", 1, f"{ours:.0f}", f"{theirs:.0f}", "", "", f"{theirs / ours:.1f}")
+    table("Shape", "Batch", "All", "No history", "Nor tanh and sigmoid", "Forward pass, in batches")
+    for shape, batch in HARDEST:
+        profile(shape, batch)
 
 
 main()

@@ -83,7 +83,11 @@ def frames(window, watch):
         left = {view: kind for view, kind in left.items() if view not in views}
     for name, experiment, view in cases:
         show(window, experiment, view=view)
-        wait_until(lambda: not any(slot.is_busy for slot in window.stage.slots), 0.05)
+        main = window.stage.slots[0]
+        if view == "sweep":  # of runs this long, the whole map would take minutes
+            pass_time(3)
+            QTest.mouseClick(main._stop, Qt.MouseButton.LeftButton)
+        wait_until(lambda main=main: not main.is_busy, 0.05)
         window.session.run()
         pass_time(0.3)
         watch.frames.clear()
