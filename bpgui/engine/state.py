@@ -39,8 +39,8 @@ class Task:
     @property
     def update_cost(self) -> int:
         """Roughly the nanoseconds of one update. It sizes pieces of work and never a result."""
-        weights = self.network.weight_count
-        return 80 + weights // 5 + self.batch_size * (20 + weights // 20)
+        weights, nodes = self.network.weight_count, sum(self.network.sizes[1:])
+        return 70 + weights // 5 + self.batch_size * (10 + 4 * nodes + weights // 20)
 
     @property
     def sample_bits(self) -> int:

@@ -15,7 +15,7 @@ from bpgui.explain.terms import Notation, Terms, Worked
 from bpgui.explain.updates import update
 from bpgui.numerals import shown
 
-MOST_PHASE_LINES = 40
+MOST_PHASE_LINES = 28
 
 _PHASE_WHY: dict[Phase, str] = {
     "Forward": "Layer by layer, each node sums what feeds it and applies its activation.",

@@ -11,6 +11,7 @@ from bpgui.engine.compiler import trainer_for
 from bpgui.experiment.snapshot import Snapshot
 
 _BUDGET = 30_000_000  # weights × points that can be worked out well within a frame
+_trainer_for = lru_cache(maxsize=1)(trainer_for)  # maps are only ever drawn on the main thread
 
 
 class Bounds(NamedTuple):
@@ -38,7 +39,7 @@ def grid_points(snapshot: Snapshot, side: int) -> Floats:
 def outputs_over(snapshot: Snapshot, points: Floats) -> Floats:
     encoding = snapshot.setup.encoding
     x = encoding.encode(points.reshape(-1, points.shape[-1]))
-    outputs = trainer_for(snapshot.setup.task).predict(snapshot.document.state.weights, x)
+    outputs = _trainer_for(snapshot.setup.task).predict(snapshot.document.state.weights, x)
     return encoding.target_scaling.undo(outputs).reshape(*points.shape[:-1], -1)
 
 
@@ -46,7 +47,7 @@ def node_maps(snapshot: Snapshot, side: int = 28) -> list[Floats]:
     """For each layer, nodes × side × side values from −1 to 1, with the top row first."""
     points = grid_points(snapshot, side)[::-1]
     x = snapshot.setup.encoding.encode(points.reshape(-1, 2))
-    layers = trainer_for(snapshot.setup.task).activations(snapshot.document.state.weights, x)
+    layers = _trainer_for(snapshot.setup.task).activations(snapshot.document.state.weights, x)
     maps = []
     for kind, values in zip(("", *snapshot.network.activations), layers, strict=True):
         by_node = np.nan_to_num(values.T).reshape(-1, *points.shape[:2])

@@ -136,8 +136,11 @@ class Sheet:
     ) -> None:
         most = min(len(equations), _MOST_COLUMNS if brief else 2)
         size = round(FORMULA * self._look.scale)
+        in_columns = [_arranged(equations, math.inf, n) for n in range(2, most + 1)]  # never wrap
         while True:
-            options = [_arranged(equations, width / size, n) for n in range(1, most + 1)]
+            options = [*in_columns]
+            if len(equations) * size <= height or size <= smallest:  # else one column is too tall
+                options.insert(0, _arranged(equations, width / size, 1))
             if len(equations) > 3 and not brief:
                 options.append(_first_above(equations, width / size))
             options = [option for option in options if option[2] * size <= width]
@@ -155,13 +158,14 @@ class Sheet:
             max(self.width, wide * size),
         )
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
+    def draw(self, painter: QPainter, area: QRectF, seen_to: float = math.inf) -> None:
         theme, scale, left, top = self._look.theme, self._look.scale, area.left(), area.top()
         write(painter, self._title, left, top + 11 * scale, HEADING * scale, theme.ink, "strong", 0)
         for text, x, y in self._why:
             write(painter, text, left + x, top + y, BODY * scale, theme.muted, anchor=0)
         top += self._top + min(max(0, area.height() - self.height) / 2, 14 * scale)
         for x, y, box in self._placed:
-            typeset.draw(
-                painter, box, left + x * self._size, top + y * self._size, self._size, theme
-            )
+            if top + (y - box.above) * self._size < seen_to:
+                typeset.draw(
+                    painter, box, left + x * self._size, top + y * self._size, self._size, theme
+                )

@@ -80,7 +80,7 @@ class StepView(View):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), scene.look.theme.paper)
-            self._sheet.draw(painter, area.translated(0, -self._scroll))
+            self._sheet.draw(painter, area.translated(0, -self._scroll), self.height())
             if invites:
                 _draw_hints(painter, area, scene)
             if (shown := area.height() / self._sheet.height) < 0.99:

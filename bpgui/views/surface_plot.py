@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -30,14 +31,20 @@ _CONTOURS_A_SECOND, _LINE_SHADES = 5, 16
 _WASH = 0.42  # of the full colours, so that the paths stand out
 
 
+def _stretched(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Interpolates between the rows. A matrix product would wake threads that delay frames."""
+    places = np.linspace(0, len(rows) - 1, _PIXELS, dtype=np.float32)
+    below = places.astype(np.intp).clip(max=len(rows) - 2)
+    shares = (places - below).astype(np.float32)[:, None]
+    return np.asarray(rows[below] * (1 - shares) + rows[below + 1] * shares, np.float32)
+
+
 def contour_image(losses: Floats, theme: Theme) -> QImage:
     """Bands of equal steps in √loss, which are evenly spaced in a bowl, with lines between them."""
-    side = len(losses)
     finite = np.nan_to_num(losses, nan=losses[np.isfinite(losses)].max(initial=0)).clip(None, 1e300)
-    between = np.maximum(0, 1 - abs(np.linspace(0, side - 1, _PIXELS)[:, None] - np.arange(side)))
     heights = np.sqrt(finite - finite.min())
-    levels = (between @ (heights / (heights.max() or 1)) @ between.T).T[::-1] * (_BANDS - 0.01)
-    bands = levels.astype(np.float32)
+    levels = (heights * ((_BANDS - 0.01) / (heights.max() or 1))).astype(np.float32)
+    bands = _stretched(_stretched(levels).T)[::-1]
     steepness = np.hypot(*np.gradient(bands)) + 1e-9
     on_line = (1 - abs(bands - bands.round()) / steepness).clip(0, 1) * (bands > 0.5)
     paper, ink = rgb(theme.paper), rgb(theme.ink)
