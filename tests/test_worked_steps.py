@@ -16,7 +16,13 @@ from bpgui.experiment.document import Place
 from bpgui.experiment.snapshot import take_snapshot
 from bpgui.explain.markup import latex, latex_text, plain
 from bpgui.explain.plan import PHASES, Key, Plan
-from bpgui.explain.steps import worked_part, worked_phase, worked_start, worked_value
+from bpgui.explain.steps import (
+    MOST_PHASE_LINES,
+    worked_part,
+    worked_phase,
+    worked_start,
+    worked_value,
+)
 from bpgui.explain.transcript import all_steps, as_text
 
 NOTATIONS = "delta", "gradient"
@@ -231,7 +237,7 @@ def test_a_long_phase_says_how_much_it_leaves_out():
     for phase in PHASES:
         worked = worked_phase(snapshot, phase)
         assert len(worked.lines) + worked.omitted == len(Plan(snapshot.network).steps_of(phase))
-    assert worked.omitted == 2410 - 40
+    assert worked.omitted == 2410 - MOST_PHASE_LINES
 
 
 def test_the_transcript_has_a_heading_for_each_phase():
