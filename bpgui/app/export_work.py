@@ -12,11 +12,11 @@ from PySide6.QtGui import QImage
 
 from bpgui.errors import InputError
 from bpgui.experiment.document import Document
-from bpgui.export.catalogue import PICTURES, Export, export
+from bpgui.export.catalogue import PICTURES, Export
 from bpgui.export.drawn import PAGED, preview
 from bpgui.export.picture import as_qimage
 from bpgui.export.request import Request
-from bpgui.files.atomic import write_bytes
+from bpgui.files.atomic import check_writable, write_bytes
 from bpgui.progress import Progress
 
 MOST_COPIED_BYTES = 5_000_000
@@ -42,7 +42,9 @@ def can_copy(chosen: Export) -> bool:
 
 
 def save(chosen: Export, document: Document, request: Request, progress: Progress) -> None:
-    (chosen.write if chosen.view in ("window", "picked") else export)(document, request, progress)
+    """The dialog offers only what applies, so it needs none of the command line's checks."""
+    check_writable(request.path)
+    chosen.write(document, request, progress)
 
 
 def _content(chosen: Export, document: Document, request: Request, progress: Progress) -> bytes:

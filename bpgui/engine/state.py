@@ -38,7 +38,7 @@ class Task:
 
     @property
     def update_cost(self) -> int:
-        """Roughly the nanoseconds of one update. It sizes pieces of work and never a result."""
+        """Roughly the nanoseconds of one update. It sizes pieces of work and sweeps."""
         weights, nodes = self.network.weight_count, sum(self.network.sizes[1:])
         return 70 + weights // 5 + self.batch_size * (10 + 4 * nodes + weights // 20)
 

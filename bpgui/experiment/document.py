@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bpgui.engine.network import Edge, Node
 from bpgui.engine.state import State
@@ -82,7 +83,7 @@ class Document:
     def runs(self) -> tuple[Run, ...]:
         return self.run, *self.pins, *(bookmark.run for bookmark in self.bookmarks)
 
-    @property
+    @cached_property
     def pin_labels(self) -> list[str]:
         """What sets each pinned run apart from this one. Those that read alike are numbered."""
         labels = [pin.differences(self.run) for pin in self.pins]

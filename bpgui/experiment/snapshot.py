@@ -52,6 +52,11 @@ class Snapshot:
         return int(self.numbers.trace.rows[self.row]) if self.numbers else 0
 
     @property
+    def source_row(self) -> int:
+        """The followed row's place in the data set."""
+        return int(self.setup.encoding.source_rows[self.encoded_row])
+
+    @property
     def target_names(self) -> tuple[str, ...]:
         """What to write beside the targets. A lone 0 or 1 gets the class that it stands for."""
         encoding, classes = self.setup.encoding, self.setup.data.classes

@@ -23,7 +23,7 @@ _WHY = {
 def scaled_input(terms: Terms, place: int) -> Line:
     setup = terms.snapshot.setup
     encoding = setup.encoding
-    raw = encoding.expand(setup.data.inputs[[encoding.source_rows[terms.snapshot.encoded_row]]])
+    raw = encoding.expand(setup.data.inputs[[terms.snapshot.source_row]])
     column = encoding.input_names[place][:24]
     given = Term([Text(f"[{column}]" if " = " in column else column, "word")], float(raw[0, place]))
     name = terms.a(Node(0, place))
@@ -35,7 +35,7 @@ def scaled_input(terms: Terms, place: int) -> Line:
 def scaled_target(terms: Terms, place: int) -> Line:
     setup = terms.snapshot.setup
     encoding = setup.encoding
-    raw = setup.data.targets[encoding.source_rows[terms.snapshot.encoded_row], place]
+    raw = setup.data.targets[terms.snapshot.source_row, place]
     given = Term([Text(encoding.output_names[place][:24], "word")], float(raw))
     scaling = (part[place] for part in encoding.target_scaling)
     return Line(terms.target(place), _standardised(given, *scaling))

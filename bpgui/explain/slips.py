@@ -78,15 +78,15 @@ def mark(worked: Worked, answer: str) -> Verdict:
     """Judges an answer to the step's last line, or else to a line on the way there."""
     *on_the_way, last = worked.lines
     verdict = _judged(last, answer)
-    for line in on_the_way if not verdict.right else ():
-        if _judged(line, answer).right:
-            names = (plain(each.name.symbol) for each in (line, last))
-            return Verdict(False, "That is {}. Now go on to {}.".format(*names))
-    if verdict.message != _NOT_QUITE:
+    if verdict.right:
         return verdict
-    for line in on_the_way:
-        if (message := _judged(line, answer).message) != _NOT_QUITE:
-            return Verdict(False, f"If that is {plain(line.name.symbol)}: {message}")
+    earlier = [(plain(line.name.symbol), _judged(line, answer)) for line in on_the_way]
+    for name, (right, _) in earlier:
+        if right:
+            return Verdict(False, f"That is {name}. Now go on to {plain(last.name.symbol)}.")
+    for name, (_, message) in earlier:
+        if verdict.message == _NOT_QUITE != message:
+            return Verdict(False, f"If that is {name}: {message}")
     return verdict
 
 

@@ -71,7 +71,7 @@ def worked_start(
     terms, setup, state = Terms(snapshot, notation), snapshot.setup, snapshot.document.state
     title = f"Update {state.updates + 1:,}"
     if setup.data.rows > 1:
-        title += f"  ·  row {setup.encoding.source_rows[snapshot.encoded_row] + 1:,}"
+        title += f"  ·  row {snapshot.source_row + 1:,}"
     if (rows := len(terms.trace.rows)) > 1:
         title += f", number {snapshot.row + 1} in a batch of {rows:,}"
     if setup.settings.scale == "none":

@@ -71,7 +71,7 @@ def draw_legend(painter: QPainter, diagram: Diagram, width: float, bottom: float
         say(hint, theme.muted)
     snapshot = diagram.scene.snapshot
     if snapshot.setup.data.rows > 1 and not diagram.scene.running:
-        row = f"row {snapshot.setup.encoding.source_rows[snapshot.encoded_row] + 1:,}"
+        row = f"row {snapshot.source_row + 1:,}"
         row += ", standardised" * (snapshot.setup.settings.scale == "standard")
         end = width - 28 * scale - width_of(error, BODY * scale, "strong")
         if x + width_of(row, size) + 12 * scale < end:

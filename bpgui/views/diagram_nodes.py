@@ -76,7 +76,7 @@ def _draw_picture(painter: QPainter, diagram: Diagram) -> None:
         diagram.picture_side,
     )
     data, theme = snapshot.setup.data, diagram.theme
-    row = data.inputs[snapshot.setup.encoding.source_rows[snapshot.encoded_row]]
+    row = data.inputs[snapshot.source_row]
     shares = ((row - row.min()) / (np.ptp(row) or 1)).reshape(data.picture_side, -1, 1)
     box = QRectF(
         strip.left() - side - 12 * diagram.scale, strip.center().y() - side / 2, side, side

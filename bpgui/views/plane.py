@@ -21,7 +21,7 @@ class Bounds(NamedTuple):
 
 @lru_cache(maxsize=1)
 def bounds_of(data: Dataset) -> Bounds:
-    low, high = data.inputs.min(axis=0), data.inputs.max(axis=0)
+    low, high = data.input_ranges
     margin = np.where(high > low, (high - low) * (0.3 if data.rows < 10 else 0.06), abs(high) + 1)
     # Round bounds stay put while points are added inside them.
     unit = 10 ** np.floor(np.log10(margin))

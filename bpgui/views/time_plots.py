@@ -344,9 +344,7 @@ class PartPlot(TimePlot):
             epochs, values = weight_paths(run, [index := snapshot.network.index(part)])
             self._now = scene.document.state.weights[[index]]
         else:
-            epochs, values = node_path(
-                run, part, int(snapshot.setup.encoding.source_rows[snapshot.encoded_row])
-            )
+            epochs, values = node_path(run, part, snapshot.source_row)
             self._now = snapshot.numbers.trace.a[part.layer][snapshot.row, [part.place]]
         self._whole = epochs, values.reshape(-1, 1)
         return [Curve(epochs, values.ravel(), self._named[0].colour)]
